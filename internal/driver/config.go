@@ -51,8 +51,7 @@ type Progress struct {
 
 // Result is all that a run found. Every list is sorted.
 type Result struct {
-	// Packages are the named packages that were analysed. One that has an entry
-	// in Errors is not among them.
+	// Packages are the named packages that were analysed.
 	Packages []Package
 	// Errors say what could not be loaded: a pattern, a module, a named package
 	// or one that it imports. With any, the run is not clean.

@@ -3,6 +3,9 @@ package load
 import (
 	"cmp"
 	"fmt"
+	"go/token"
+	"regexp"
+	"strconv"
 )
 
 // Error is a reason why a pattern, a module or a package could not be loaded.
@@ -32,4 +35,21 @@ func (e Error) Error() string {
 func (e Error) Compare(o Error) int {
 	return cmp.Or(cmp.Compare(e.Package, o.Package), cmp.Compare(e.File, o.File),
 		cmp.Compare(e.Line, o.Line), cmp.Compare(e.Col, o.Col), cmp.Compare(e.Message, o.Message))
+}
+
+var positionPattern = regexp.MustCompile(`^(.+?):(\d+)(?::(\d+))?$`)
+
+// parseError reads a position of the form file:line:col, relative to dir.
+func parseError(dir, position, message string) Error {
+	e := Error{Message: message}
+	if m := positionPattern.FindStringSubmatch(position); m != nil {
+		e.File = absolute(dir, m[1])
+		e.Line, _ = strconv.Atoi(m[2])
+		e.Col, _ = strconv.Atoi(m[3])
+	}
+	return e
+}
+
+func errorAt(position token.Position, message string) Error {
+	return Error{File: position.Filename, Line: position.Line, Col: position.Column, Message: message}
 }
