@@ -1,20 +1,26 @@
-# Everything but integration needs only Go.
+# Every target but e2e, bench and integration needs only Go.
 
+# Tools are kept outside the checkout.
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/conflictlint-dev
 GOLANGCI_LINT := $(CACHE)/bin/golangci-lint
+CONDA := $(CACHE)/conda
 
-# Fixtures are faulty on purpose, so their modules are not linted.
-MODULES := $(filter-out examples/operator,$(patsubst %/go.mod,%,$(wildcard ./go.mod e2e/go.mod bench/go.mod corpus/go.mod integration/go.mod examples/*/go.mod)))
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build demo test race vet lint e2e clean $(GOLANGCI_LINT)
+ALL_MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod */go.mod examples/*/go.mod))
+# These two are faulty on purpose.
+MODULES := $(filter-out testdata examples/operator,$(ALL_MODULES))
+
+.PHONY: build demo test race vet lint tidy e2e integration integration-tools dist clean
 
 build:
 	go build -o bin/ ./cmd/conflictlint
 
 # Exit code 3 says that there are findings, which is what the demo is for.
 demo: build
-	cd examples/operator && go mod download
-	cd examples/operator && { ../../bin/conflictlint; test $$? -eq 3; }
+	@cd examples/operator && go list -deps ./... >/dev/null
+	@cd examples/operator && { ../../bin/conflictlint; test $$? -eq 3; }
 
 test:
 	go test ./...
@@ -23,16 +29,32 @@ race:
 	go test -race ./internal/driver/... ./internal/load/... ./internal/cache/...
 
 vet:
-	for module in $(MODULES); do go -C $$module vet ./... || exit; done
+	for module in $(MODULES) examples/operator; do go -C $$module vet ./... || exit; done
 
-lint: $(GOLANGCI_LINT)
+lint:
+	go -C examples/golangci-lint build -o "$(GOLANGCI_LINT)" .
 	for module in $(MODULES); do (cd $$module && "$(GOLANGCI_LINT)" run --config "$(CURDIR)/.golangci.yml") || exit; done
 
-$(GOLANGCI_LINT):
-	go -C examples/golangci-lint build -o "$@" .
+# The examples build on the root module, so they follow each change of its go.mod.
+tidy:
+	for module in $(MODULES); do go -C $$module mod tidy || exit; done
 
 e2e:
 	go -C e2e test -count=1 -timeout=20m ./...
+
+integration integration-tools: export PATH := $(PATH):$(CONDA)/bin
+
+integration: integration-tools
+	go -C integration test -count=1 -timeout=40m -v ./...
+
+integration-tools:
+	@{ command -v pre-commit && command -v actionlint && command -v shellcheck; } >/dev/null || \
+		micromamba create --quiet --yes --prefix "$(CONDA)" --channel conda-forge pre-commit actionlint shellcheck || \
+		{ echo "install pre-commit, actionlint and shellcheck, or micromamba to fetch them" >&2; exit 1; }
+
+dist:
+	rm -rf dist
+	go -C tools run ./dist -version "$(VERSION)" $(PLATFORMS)
 
 clean:
 	rm -rf bin dist
