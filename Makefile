@@ -12,7 +12,11 @@ ALL_MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod */go.mod examples/*/go.
 # These two are faulty on purpose.
 MODULES := $(filter-out testdata examples/operator,$(ALL_MODULES))
 
-.PHONY: build demo test race vet lint tidy e2e integration integration-tools dist clean
+.PHONY: modules build demo test race vet lint tidy e2e integration integration-tools dist clean
+
+# The command never downloads, so the fixtures' libraries are fetched ahead.
+modules:
+	for module in $(ALL_MODULES); do go -C $$module mod download || exit; done
 
 build:
 	go build -o bin/ ./cmd/conflictlint

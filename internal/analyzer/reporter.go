@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/conflictlint/conflictlint/internal/catalog"
 	"github.com/conflictlint/conflictlint/internal/check"
 	"github.com/conflictlint/conflictlint/internal/filter"
 	"github.com/conflictlint/conflictlint/internal/finding"
@@ -117,9 +116,7 @@ func (r *reporter) shown(pkg *lowered, s *settings.Settings, findings []finding.
 	comments := map[string][]ignore.Comment{}
 	for _, u := range pkg.units() {
 		for _, comment := range u.Comments {
-			if r.concerns(comment) {
-				comments[comment.Span.File] = append(comments[comment.Span.File], comment)
-			}
+			comments[comment.Span.File] = append(comments[comment.Span.File], comment)
 		}
 	}
 	f := filter.New(filter.Options{
@@ -139,13 +136,4 @@ func (r *reporter) shown(pkg *lowered, s *settings.Settings, findings []finding.
 	})
 	finding.Sort(shown)
 	return shown, nil
-}
-
-// concerns leaves a comment to the passes whose rules it names, so that passes
-// which run together do not each report its mistakes.
-func (r *reporter) concerns(comment ignore.Comment) bool {
-	return len(r.passes) == 0 || len(comment.Rules) == 0 || slices.ContainsFunc(comment.Rules, func(id string) bool {
-		rule, err := catalog.Lookup(id)
-		return err != nil || slices.Contains(r.passes, rule.Pass)
-	})
 }
