@@ -1,4 +1,4 @@
-# Every target but e2e, bench and integration needs only Go.
+# Every target but race, e2e and integration needs only Go.
 
 # Tools are kept outside the checkout.
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/conflictlint-dev
@@ -12,9 +12,8 @@ ALL_MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod */go.mod examples/*/go.
 # These two are faulty on purpose.
 MODULES := $(filter-out testdata examples/operator,$(ALL_MODULES))
 
-.PHONY: modules build demo test race vet lint tidy e2e integration integration-tools dist clean
+.PHONY: modules build demo test race vet golangci-lint lint tidy e2e integration integration-tools bench growth dist clean
 
-# The command never downloads, so the fixtures' libraries are fetched ahead.
 modules:
 	for module in $(ALL_MODULES); do go -C $$module mod download || exit; done
 
@@ -35,9 +34,14 @@ race:
 vet:
 	for module in $(MODULES) examples/operator; do go -C $$module vet ./... || exit; done
 
-lint:
+golangci-lint:
 	go -C examples/golangci-lint build -o "$(GOLANGCI_LINT)" .
-	for module in $(MODULES); do (cd $$module && "$(GOLANGCI_LINT)" run --config "$(CURDIR)/.golangci.yml") || exit; done
+
+lint: golangci-lint
+	@status=0; for module in $(MODULES); do \
+		echo "golangci-lint: $$module"; \
+		(cd $$module && "$(GOLANGCI_LINT)" run --config "$(CURDIR)/.golangci.yml") || status=1; \
+	done; exit $$status
 
 # The examples build on the root module, so they follow each change of its go.mod.
 tidy:
@@ -55,6 +59,13 @@ integration-tools:
 	@{ command -v pre-commit && command -v actionlint && command -v shellcheck; } >/dev/null || \
 		micromamba create --quiet --yes --prefix "$(CONDA)" --channel conda-forge pre-commit actionlint shellcheck || \
 		{ echo "install pre-commit, actionlint and shellcheck, or micromamba to fetch them" >&2; exit 1; }
+
+bench: build golangci-lint
+	$(if $(CHECKOUT),,$(error name a checkout, as in: make bench CHECKOUT=../spark-operator))
+	go -C bench run . -conflictlint "$(CURDIR)/bin/conflictlint" -golangci-lint "$(GOLANGCI_LINT)" $(BENCHFLAGS) "$(abspath $(CHECKOUT))"
+
+growth:
+	go test -run '^$$' -bench Growth -benchtime 1x ./internal/driver
 
 dist:
 	rm -rf dist
