@@ -71,6 +71,7 @@ func isInstalled(p *listed, t toolchain) bool {
 func (w *workspace) sortedPatterns() []string { return slices.Sorted(maps.Keys(w.patterns)) }
 
 func (w *workspace) listPackages(ctx context.Context) ([]*listed, error) {
+	w.listed = true
 	flags := []string{"-deps", "-json=" + listedFields}
 	if w.cfg.Tests {
 		flags = append(flags, "-test")

@@ -23,6 +23,7 @@ type workspace struct {
 	// unbounded is set when tree does not cover all that the patterns can match.
 	unbounded bool
 	modules   []string // the folders of the modules that a go.work uses
+	listed    bool     // go list has run
 }
 
 func (w *workspace) dir() string { return filepath.Dir(w.file) }
