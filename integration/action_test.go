@@ -89,12 +89,12 @@ func (p *project) parseAnnotations(o outcome) []finding {
 	}
 	var findings []finding
 	for _, match := range annotation.FindAllStringSubmatch(o.stdout, -1) {
-		at := map[string]string{}
-		for property := range strings.SplitSeq(match[1], ",") {
-			name, value, _ := strings.Cut(property, "=")
-			at[name] = unescape(value)
+		for _, f := range p.parseText(unescape(match[2])) {
+			file, rest, _ := strings.Cut(f.place, ":")
+			line, _, _ := strings.Cut(rest, ":")
+			wantText(p.t, match[1], "file="+file+",line="+line+",")
+			findings = append(findings, f)
 		}
-		findings = append(findings, p.parseText(fmt.Sprintf("%s:%s:%s: %s", at["file"], at["line"], at["col"], unescape(match[2])))...)
 	}
 	return findings
 }
