@@ -60,7 +60,7 @@ func runLowering(pass *analysis.Pass) (any, error) {
 	if err := guard(func() error { return result.own.fill(pass, files) }); err != nil {
 		result.own.Failure = err.Error()
 	}
-	pass.ExportPackageFact(&fact{Units: result.units()})
+	exportFact(pass, &fact{Units: result.units()})
 	return result, nil
 }
 
@@ -93,11 +93,8 @@ func readSource(pass *analysis.Pass, name string) ([]byte, error) {
 func importedUnits(pass *analysis.Pass) []unit {
 	byPath := map[string]unit{}
 	for _, imported := range pass.Pkg.Imports() {
-		var f fact
-		if pass.ImportPackageFact(imported, &f) {
-			for _, u := range f.Units {
-				byPath[u.Path] = u
-			}
+		for _, u := range importFact(pass, imported).Units {
+			byPath[u.Path] = u
 		}
 	}
 	return slices.SortedFunc(maps.Values(byPath), func(a, b unit) int { return strings.Compare(a.Path, b.Path) })

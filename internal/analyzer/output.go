@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -124,26 +123,11 @@ func (o *output) packageClause() token.Pos {
 }
 
 func (o *output) report(d analysis.Diagnostic) {
+	// staticcheck silently drops a diagnostic whose category names no analyzer.
 	if calledByStaticcheck() {
 		d.Category = ""
 	}
 	o.pass.Report(d)
-}
-
-// calledByStaticcheck detects the one driver that silently drops a diagnostic
-// whose category is not the name of an analyzer. A Pass does not name its driver.
-func calledByStaticcheck() bool {
-	var callers [32]uintptr
-	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers[:])])
-	for {
-		frame, more := frames.Next()
-		if strings.HasPrefix(frame.Function, "honnef.co/go/tools/lintcmd") {
-			return true
-		}
-		if !more {
-			return false
-		}
-	}
 }
 
 // positions finds a span in the package's files. A span elsewhere, in an
