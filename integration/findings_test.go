@@ -121,6 +121,15 @@ func testDriver(p *project, lint string) {
 		p.edit("store/store.go", importedWrite, importedWrite+" //conflictlint:ignore swallowed-conflict readers also poll")
 		p.agree(findings(p), sampleRulesBut("swallowed-conflict")...)
 	})
+	p.step("cgo", func(_ *testing.T, p *project) {
+		p.edit("rotate/rotate.go", "import (", "import \"C\"\n\nimport (")
+		p.edit("rotate/rotate.go", staleWrite, staleWrite+" //conflictlint:ignore stale-retry one writer")
+		p.agree(findings(p), sampleRulesBut("stale-retry")...)
+	})
+	p.step("CRLF and a byte order mark", func(_ *testing.T, p *project) {
+		p.write("rotate/rotate.go", "\uFEFF"+strings.ReplaceAll(p.read("rotate/rotate.go"), "\n", "\r\n"))
+		p.agree(findings(p), sampleRules...)
+	})
 	p.step("changed settings file", func(_ *testing.T, p *project) {
 		p.write(".conflictlint.yaml", "rules:\n  stale-retry: off\n")
 		p.agree(findings(p), sampleRulesBut("stale-retry")...)

@@ -16,6 +16,10 @@ var fixtures = flag.String("fixtures", "../testdata", "the module on which go ve
 const vet = `go vet -vettool="$(command -v conflictlint)" `
 
 func testVet(_ *testing.T, p *project, blocks []string) {
+	p.step("built with the older release", func(t *testing.T, p *project) {
+		p.must("GOTOOLCHAIN=" + toolchains[0] + " go -C ../conflictlint install ./cmd/conflictlint")
+		wantText(t, p.expect(1, "GOTOOLCHAIN="+toolchains[1]+" "+vet+"./...").stderr, "build it again")
+	})
 	for _, toolchain := range toolchains {
 		p.step(toolchain, func(t *testing.T, p *project) {
 			p.setenv("GOTOOLCHAIN=" + toolchain)

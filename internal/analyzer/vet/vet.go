@@ -5,11 +5,15 @@ package vet
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"go/version"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis/singlechecker"
 
@@ -38,12 +42,23 @@ func VetMain() {
 		singlechecker.Main(conflictlint.Analyzer)
 	}
 	id, err := buildID(".")
-	if err != nil {
+	if err := errors.Join(err, checkRelease(os.Getenv("GOVERSION"), runtime.Version())); err != nil {
 		fmt.Fprintln(os.Stderr, "conflictlint:", err)
 		os.Exit(1)
 	}
 	fmt.Printf("conflictlint version devel buildID=%x\n", id)
 	os.Exit(0)
+}
+
+// checkRelease refuses a newer go command at its first question. Otherwise each
+// package of its standard library would fail, with no word of the cause.
+func checkRelease(running, built string) error {
+	language := func(release string) string { return version.Lang(strings.Split(release, " ")[0]) }
+	if language(built) != "" && version.Compare(language(running), language(built)) > 0 {
+		return fmt.Errorf("go vet is %s, but conflictlint was built with %s: build it again with %s or later",
+			running, built, language(running))
+	}
+	return nil
 }
 
 // buildID hashes the running program and the settings around dir.

@@ -45,3 +45,21 @@ func TestBuildIDFollowsSettings(t *testing.T) {
 		t.Error("the same settings give another id")
 	}
 }
+
+func TestOnlyANewerReleaseIsRefused(t *testing.T) {
+	for _, test := range []struct {
+		running, built string
+		refused        bool
+	}{
+		{"go1.27.3", "go1.26.8", true},
+		{"go1.27rc1", "go1.26.8 X:nodwarf5", true},
+		{"go1.26.9", "go1.26.8", false},
+		{"go1.26.8", "go1.27.3", false},
+		{"", "go1.26.8", false},
+		{"go1.27.3", "devel +abcdef", false},
+	} {
+		if err := checkRelease(test.running, test.built); (err != nil) != test.refused {
+			t.Errorf("%+v: got %v", test, err)
+		}
+	}
+}
