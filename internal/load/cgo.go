@@ -38,7 +38,7 @@ func (p *Package) translate(ctx context.Context) ([]string, *Failure) {
 	var files []string
 	for _, l := range listed {
 		if l.Error != nil {
-			return nil, p.fail(Error{Message: "cgo: " + strings.TrimSpace(l.Error.Err)})
+			return nil, p.fail(Error{Message: "cgo failed:" + condense(l.Error.Err)})
 		}
 		// The translated files are those in the build cache.
 		files = slices.DeleteFunc(l.CompiledGoFiles, func(name string) bool { return !filepath.IsAbs(name) })
@@ -51,6 +51,19 @@ func (p *Package) translate(ctx context.Context) ([]string, *Failure) {
 		_, _ = p.universe.sources.read(name)
 	}
 	return files, nil
+}
+
+// condense indents the first distinct lines of a tool's output. pkg-config alone
+// repeats itself once for every file.
+func condense(output string) string {
+	var lines []string
+	for line := range strings.Lines(strings.TrimSpace(output)) {
+		line = "\n\t" + strings.TrimRight(line, "\r\n")
+		if !strings.HasPrefix(line, "\n\t# ") && !slices.Contains(lines, line) && len(lines) < maxErrors {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "")
 }
 
 func cgoSettings(env []string) []string {

@@ -45,31 +45,29 @@ func (p *Package) declare(ctx context.Context) (*types.Package, *Failure) {
 	if p.Path == "unsafe" {
 		return types.Unsafe, nil
 	}
+	if pkg := p.restoreDeclarations(ctx); pkg != nil {
+		return pkg, nil
+	}
 	pkg, failure := p.declareFrom(ctx, p.Files, true)
-	if failure == nil || failure.Cause != p {
-		return pkg, failure
+	if failure != nil && failure.Cause == p && ctx.Err() == nil {
+		// The whole source settles it: it has cgo's types, and true positions for errors.
+		var names []string
+		if names, failure = p.compiledFiles(ctx); failure == nil {
+			pkg, failure = p.declareFrom(ctx, names, false)
+		}
 	}
-	// The whole source settles it: it has cgo's types, and true positions for errors.
-	names, failure := p.compiledFiles(ctx)
-	if failure != nil {
-		return nil, failure
+	if failure == nil {
+		p.universe.work(func() { p.storeDeclarations(pkg) })
 	}
-	return p.declareFrom(ctx, names, false)
+	return pkg, failure
 }
 
 func (p *Package) declareFrom(ctx context.Context, names []string, reduced bool) (pkg *types.Package, failure *Failure) {
-	work := func(f func()) {
-		p.universe.cpu <- struct{}{}
-		defer func() { <-p.universe.cpu }()
+	var files []*ast.File
+	p.universe.work(func() {
 		if err := ctx.Err(); err != nil {
 			failure = p.fail(Error{Message: err.Error()})
-		} else {
-			f()
-		}
-	}
-	var files []*ast.File
-	work(func() {
-		if !reduced {
+		} else if !reduced {
 			files, failure = p.parse(names, 0, nil)
 		} else if files, failure = p.parse(names, 0, slim.Strip); failure == nil {
 			slim.Prune(files, p.importName)
@@ -81,8 +79,15 @@ func (p *Package) declareFrom(ctx context.Context, names []string, reduced bool)
 	if failure = declareAll(ctx, p.importsOf(files)); failure != nil {
 		return nil, failure
 	}
-	work(func() { pkg, failure = p.typeCheck(types.Config{IgnoreFuncBodies: true}, files, nil) })
+	p.universe.work(func() { pkg, failure = p.typeCheck(types.Config{IgnoreFuncBodies: true}, files, nil) })
 	return pkg, failure
+}
+
+// work runs f when a processor is free. f must not wait for another package.
+func (u *universe) work(f func()) {
+	u.cpu <- struct{}{}
+	defer func() { <-u.cpu }()
+	f()
 }
 
 func (p *Package) importName(path string) string {

@@ -2,10 +2,8 @@ package load
 
 import (
 	"fmt"
-	"go/version"
 	"maps"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -166,18 +164,6 @@ func (p *Package) makeKeys(environment cache.Key, prints *fingerprints) {
 	p.api, p.Key = api.Sum(), whole.Sum()
 }
 
-// goVersion returns the language version, or "" for the newest.
-func (p *Package) goVersion() string {
-	switch module := p.listed.Module; {
-	case module == nil:
-		return ""
-	case module.GoVersion == "":
-		return "go1.16"
-	default:
-		return "go" + module.GoVersion
-	}
-}
-
 func (p *Package) ownListFailure() *Failure {
 	if e := p.listed.Error; e != nil {
 		return p.fail(parseError(p.universe.workspace.dir(), e.Pos, strings.TrimSpace(e.Err)))
@@ -196,19 +182,4 @@ func (p *Package) fail(errs ...Error) *Failure {
 		errs[i].Package = p.Path
 	}
 	return &Failure{p, errs}
-}
-
-func newerThanBuild(goVersion string) bool {
-	built := language(runtime.Version())
-	return built != "" && version.Compare(language(goVersion), built) > 0
-}
-
-// language returns "go1.26" for "go1.26.8 X:nodwarf5", and "" for no release.
-func language(goVersion string) string {
-	release, _, _ := strings.Cut(goVersion, " ")
-	return version.Lang(release)
-}
-
-func rebuildAdvice(needed string) string {
-	return fmt.Sprintf("conflictlint was built with %s: build it again with %s or later", runtime.Version(), language(needed))
 }

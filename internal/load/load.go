@@ -1,10 +1,10 @@
 // Package load turns patterns into packages that can be type-checked one by one.
 //
 // It compiles nothing. A package is checked against the declarations of its
-// imports, which package slim cuts out of their source. First-party imports are
-// treated like any other, so packages can be checked in any order, each one's
-// syntax can be dropped at once, and a key for all that its types depend on is
-// known before anything is parsed.
+// imports, which package slim cuts out of their source and package typedata
+// stores. First-party imports are treated like any other, so packages can be
+// checked in any order, each one's syntax can be dropped at once, and a key for
+// all that its types depend on is known before anything is parsed.
 //
 // The go command stays the authority on which files make up a package. Its
 // answer is kept, and used again while nothing that it read has changed.

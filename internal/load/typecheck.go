@@ -102,7 +102,11 @@ func (p *Package) parse(names []string, mode parser.Mode, reduce func([]byte) []
 			text = reduce(text)
 		}
 		file, err := parser.ParseFile(p.universe.fset, name, text, mode|parser.SkipObjectResolution)
-		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+		list, _ := errors.AsType[scanner.ErrorList](err)
+		if reduce != nil && p.fromNewerGo() {
+			list = dropUnreadableFunctions(file, list)
+		}
+		if len(list) > 0 {
 			// Later syntax errors mostly follow from the first.
 			errs = append(errs, errorAt(list[0].Pos, list[0].Msg))
 		}
@@ -155,7 +159,7 @@ func (p *Package) compileFailure(errs []Error) *Failure {
 		errs[maxErrors-1].Message += "\n\t(the package has " + strconv.Itoa(more) + " more errors)"
 	}
 	failure := p.fail(errs...)
-	if tools := p.universe.toolchain["GOVERSION"]; p.listed.Standard && newerThanBuild(tools) {
+	if tools := p.universe.toolchain["GOVERSION"]; p.fromNewerGo() {
 		failure.Errors = []Error{{Message: fmt.Sprintf("cannot read the standard library of %s, because %s", tools, rebuildAdvice(tools))}}
 	}
 	return failure
