@@ -2,7 +2,6 @@ package driver
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -10,9 +9,6 @@ import (
 	"github.com/conflictlint/conflictlint/internal/finding"
 	"github.com/conflictlint/conflictlint/internal/load"
 )
-
-// maxSkippedNames is how many packages an error lists by name.
-const maxSkippedNames = 5
 
 // reports keeps test files from affecting the verdict on other files: a unit
 // that is built for a test speaks only of test files.
@@ -74,53 +70,12 @@ func (p *Package) add(u *unit) {
 	}
 }
 
-// errors gives each cause once, with the named packages that it held back.
-func (r *run) errors() []Error {
-	causes := map[string][]Error{}
-	skipped := map[string][]string{}
-	for _, u := range r.units {
-		if u.failure == nil {
-			continue
-		}
-		cause := u.failure.Cause
-		causes[cause.Path] = append(causes[cause.Path], u.failure.Errors...)
-		if u.Named && cmp.Or(u.ForTest, u.Path) != cause.Path && u.Package != cause {
-			skipped[cause.Path] = append(skipped[cause.Path], u.Path)
-		}
-	}
-	all := slices.Clone(r.program.Errors)
-	for path, errs := range causes {
-		errs = sortedErrors(errs)
-		// An error that belongs to no package, such as a Go version, says it all.
-		if last := &errs[len(errs)-1]; last.Package != "" && skipped[path] != nil {
-			last.Message += "\n\t" + describeSkipped(path, skipped[path])
-		}
-		all = append(all, errs...)
-	}
-	return sortedErrors(all)
-}
-
-func sortedErrors(errs []Error) []Error {
-	slices.SortFunc(errs, Error.Compare)
-	return slices.Compact(errs)
-}
-
-func describeSkipped(cause string, paths []string) string {
-	slices.Sort(paths)
-	paths = slices.Compact(paths)
-	names := strings.Join(paths[:min(len(paths), maxSkippedNames)], ", ")
-	if more := len(paths) - maxSkippedNames; more > 0 {
-		names += fmt.Sprintf(" and %d more", more)
-	}
-	return fmt.Sprintf("not analysed for want of %s: %s", cause, names)
-}
-
 func (r *run) modules() []Module {
 	whole := map[load.Module]bool{}
 	for _, u := range r.units {
 		if u.Named && u.Module.Dir != "" {
 			earlier, seen := whole[u.Module]
-			whole[u.Module] = (earlier || !seen) && r.program.Whole[u.Module.Dir] && u.failure == nil && !u.partial && u.crashes == nil
+			whole[u.Module] = (earlier || !seen) && r.program.Whole[u.Module.Dir] && (u.failure == nil && !u.partial && u.crashes == nil || r.excluded(u))
 		}
 	}
 	var modules []Module

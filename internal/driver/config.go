@@ -29,6 +29,11 @@ type Config struct {
 	// the field IncludeTests. Nil means the zero Options.
 	Options func(dir string) (check.Options, error)
 
+	// Excludes, if not nil, says whether the user has excluded a file. A module or
+	// package that is excluded whole, and that no other package needs, may fail
+	// to load without an error. It is called one call at a time.
+	Excludes func(file string) bool
+
 	// Fixes sets Fix or Advice on the findings.
 	Fixes bool
 	// WantFix, if not nil, limits Fixes to the findings that it accepts. A fix

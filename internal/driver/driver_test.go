@@ -136,6 +136,27 @@ func TestBrokenPackageSparesTheOthers(t *testing.T) {
 	}
 }
 
+func TestExcludedCodeMayBeBrokenUnlessItIsNeeded(t *testing.T) {
+	t.Parallel()
+	cfg := Config{Env: loadtest.Env(), Dir: loadtest.Project(t, layers+`
+-- hack/gen.go --
+package main
+import _ "example.com/gone"
+-- hack/tools/go.mod --
+modul
+`)}
+	cfg.Excludes = func(file string) bool {
+		return strings.HasPrefix(file, filepath.Join(cfg.Dir, "hack")) || filepath.Base(file) == "util.go"
+	}
+	if result, _ := new(spy).run(t, cfg); len(result.Errors) > 0 || !result.Modules[0].Whole {
+		t.Errorf("errors: %v, modules: %v", result.Errors, result.Modules)
+	}
+	loadtest.Write(t, cfg.Dir, "-- util/util.go --\npackage util\nfunc F() int { return gone }\n")
+	if result, _ := new(spy).run(t, cfg); len(result.Errors) != 1 || result.Errors[0].Package != "m/util" {
+		t.Errorf("errors: %v", result.Errors)
+	}
+}
+
 func TestOverlayThatBreaksAnImporterIsAnError(t *testing.T) {
 	t.Parallel()
 	cfg := Config{Dir: loadtest.Project(t, layers), Env: cachedEnv(t), Patterns: []string{"./top"}}

@@ -176,7 +176,7 @@ func TestLoad(t *testing.T) {
 	for _, c := range loadCases {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			c.cfg.Dir = filepath.Join(t.TempDir(), "my projéct")
+			c.cfg.Dir = filepath.Join(t.TempDir(), "my projéct...v2")
 			loadtest.Write(t, c.cfg.Dir, c.project)
 			if got, _ := describe(t, c.cfg); got != c.want {
 				t.Errorf("got:\n%s\nwant:\n%s", got, c.want)

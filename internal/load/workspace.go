@@ -83,10 +83,11 @@ func (p *plan) addImportPath(pattern string) error {
 
 func (p *plan) addFolder(pattern string) error {
 	// The folder is all that stands before the first wildcard.
-	folder, wildcard := absolute(p.cfg.Dir, pattern), ""
-	for strings.Contains(pattern, "...") && strings.Contains(folder, "...") {
+	folder, wildcard := filepath.Clean(pattern), ""
+	for strings.Contains(folder, "...") {
 		folder, wildcard = filepath.Dir(folder), filepath.Join(filepath.Base(folder), wildcard)
 	}
+	folder = absolute(p.cfg.Dir, folder)
 	if _, err := os.Stat(folder); err != nil {
 		return fmt.Errorf("pattern %s matches no packages: %w", pattern, err)
 	}
