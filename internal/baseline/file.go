@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 
 	"github.com/conflictlint/conflictlint/internal/suggest"
 	"github.com/conflictlint/conflictlint/internal/textfile"
@@ -83,7 +84,7 @@ func describe(file string, data []byte, err error) error {
 		}
 		return fmt.Errorf("%s: %q cannot be a JSON %s", place(mismatch.Offset), suggest.Normalize(mismatch.Field), mismatch.Value)
 	}
-	return fmt.Errorf("%s: not a conflictlint baseline: %w", file, err)
+	return fmt.Errorf("%s: not a conflictlint baseline: %s", file, strings.TrimPrefix(err.Error(), "json: "))
 }
 
 // Format returns the text of a baseline. Equal entries in any order give equal bytes.

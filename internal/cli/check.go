@@ -43,9 +43,12 @@ func (c *command) check(ctx context.Context) (int, error) {
 func (s *session) finish(out *outcome, notes []string) int {
 	printed := s.printOutcome(out)
 	s.sayErrors(out)
-	if s.writes {
+	switch {
+	case out.Packages == 0 && len(out.errors) > 0:
+		// Counts of nothing would only bury the cause.
+	case s.writes:
 		s.console.say(out.FateLines()...)
-	} else {
+	default:
 		s.console.say(s.staleLines(out.stale)...)
 		s.console.say(out.Lines()...)
 	}

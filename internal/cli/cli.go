@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"sync"
 	"syscall"
 	"time"
 
@@ -38,15 +37,19 @@ type command struct {
 	stdout  stream
 	console *console
 	analyse func(context.Context, driver.Config) (*driver.Result, error)
-	// writing is held while the user's files change. An interrupt waits for it.
-	writing sync.Mutex
+	// writing holds a token while the user's files change. An interrupt waits for it.
+	writing chan struct{}
+}
+
+func newCommand(stdout, stderr stream) *command {
+	return &command{stdout: stdout, console: &console{stream: stderr}, analyse: driver.Run, writing: make(chan struct{}, 1)}
 }
 
 // Main runs the command and returns its exit code.
 func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	c := &command{stdout: newStream(os.Stdout), console: &console{stream: newStream(os.Stderr)}, analyse: driver.Run}
+	c := newCommand(newStream(os.Stdout), newStream(os.Stderr))
 	var err error
 	if c.dir, err = os.Getwd(); err != nil {
 		c.console.say("cannot find the working directory: " + err.Error())
@@ -66,7 +69,7 @@ func (c *command) runUntilInterrupted(ctx context.Context, args []string) int {
 			return code
 		}
 	case <-ctx.Done():
-		c.writing.Lock()
+		c.writing <- struct{}{}
 		select {
 		case <-done:
 		case <-time.After(stopGrace):
@@ -78,11 +81,14 @@ func (c *command) runUntilInterrupted(ctx context.Context, args []string) int {
 
 // changeFiles runs change to its end, or not at all after an interrupt.
 func (c *command) changeFiles(ctx context.Context, change func() error) error {
+	select {
+	case c.writing <- struct{}{}:
+		defer func() { <-c.writing }()
+	case <-ctx.Done():
+	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	c.writing.Lock()
-	defer c.writing.Unlock()
 	return change()
 }
 

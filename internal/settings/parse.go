@@ -19,8 +19,12 @@ import (
 	"github.com/conflictlint/conflictlint/internal/textfile"
 )
 
-// maxErrors keeps the report short when the file is something else altogether.
-const maxErrors = 10
+const (
+	// maxErrors keeps the report short when the file is something else altogether.
+	maxErrors = 10
+	// maxAlternations bounds matching, which tries every combination.
+	maxAlternations = 8
+)
 
 // Parse reads the text of the named settings file. The error lists each mistake
 // with its line.
@@ -220,6 +224,12 @@ func parseExclude(text string) (string, error) {
 	pattern := excludePattern(text)
 	if text == "" || !doublestar.ValidatePattern(pattern) {
 		return "", fmt.Errorf("%.80q is not a valid pattern", text)
+	}
+	if strings.HasPrefix(text, "!") {
+		return "", fmt.Errorf("%.80q: patterns cannot be negated", text)
+	}
+	if strings.Count(pattern, "{") > maxAlternations {
+		return "", fmt.Errorf("%.80q has too many alternatives; the limit is %d pairs of braces", text, maxAlternations)
 	}
 	if pattern == ".." || strings.HasPrefix(pattern, "../") {
 		return "", fmt.Errorf("%.80q lies outside the folder of the settings", text)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/conflictlint/conflictlint/internal/check"
 	"github.com/conflictlint/conflictlint/internal/finding"
@@ -72,6 +73,8 @@ func (s *Settings) Excludes(file string) bool {
 	if !ok {
 		relative, ok = within(physical(s.Dir), filepath.Join(physical(filepath.Dir(file)), filepath.Base(file)))
 	}
+	// macOS stores an accent as a character of its own.
+	relative = norm.NFC.String(relative)
 	for ; ok && relative != "."; relative = path.Dir(relative) {
 		for _, pattern := range s.Exclude {
 			if doublestar.MatchUnvalidated(pattern, relative) {
@@ -101,7 +104,7 @@ func physical(dir string) string {
 // excludePattern turns a line of "exclude" into a glob from Dir. As in
 // .gitignore, a name with no slash before its end matches at any depth.
 func excludePattern(text string) string {
-	text = strings.ReplaceAll(text, `\`, "/")
+	text = strings.ReplaceAll(norm.NFC.String(text), `\`, "/")
 	if folder, ok := strings.CutSuffix(text, "/..."); ok {
 		text = folder + "/**"
 	}
@@ -109,5 +112,8 @@ func excludePattern(text string) string {
 	if !strings.Contains(text, "/") {
 		text = "**/" + text
 	}
-	return strings.TrimPrefix(path.Clean(text), "/")
+	if text = strings.TrimPrefix(path.Clean(text), "/"); text == "." {
+		return "**"
+	}
+	return text
 }
