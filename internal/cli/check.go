@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/conflictlint/conflictlint/internal/driver"
@@ -51,6 +52,9 @@ func (s *session) finish(out *outcome, notes []string) int {
 	default:
 		s.console.say(s.staleLines(out.stale)...)
 		s.console.say(out.Lines()...)
+	}
+	if out.Packages > 0 && slices.ContainsFunc(out.errors, func(err driver.Error) bool { return err.File != "" }) {
+		s.console.say(`to leave a folder out, list it under "exclude" in .conflictlint.yaml`)
 	}
 	s.console.say(notes...)
 	switch {

@@ -103,6 +103,10 @@ func (s *session) runDriver(ctx context.Context, overlay map[string][]byte, file
 			}
 			return found.CheckOptions(), nil
 		},
+		Excludes: func(file string) bool {
+			found, err := s.settingsFor(filepath.Dir(file))
+			return err == nil && found.Excludes(file)
+		},
 		Fixes: !s.writes && !s.writeBaseline,
 		WantFix: func(found finding.Finding) bool {
 			sorted, err := visible.Apply([]finding.Finding{found})
