@@ -1,0 +1,214 @@
+package ir
+
+import (
+	"slices"
+	"sync"
+)
+
+// Shape answers questions about a function's control flow. It is safe for concurrent use.
+type Shape struct {
+	fn *Func
+	// Users lists the instructions that read each value.
+	Users [][]Ref
+	// Calls lists the CallOp, Go and Defer instructions; the others do as named.
+	Calls, Defers, Returns []Ref
+	// Idom is each block's immediate dominator, or -1.
+	Idom []int32
+	// Loops are the natural loops, inner before outer.
+	Loops []*Loop
+
+	order      []int32 // place of each block in reverse postorder
+	enter, end []int32 // interval of each block in the dominator tree
+
+	mu    sync.Mutex
+	reach map[int32]BlockSet
+	live  map[Ref]map[int32]bool
+}
+
+// BlockSet is a set of blocks.
+type BlockSet []uint64
+
+// Has reports whether b is in the set.
+func (s BlockSet) Has(b int32) bool { return b >= 0 && s[b/64]&(1<<(b%64)) != 0 }
+
+func (s BlockSet) add(b int32) { s[b/64] |= 1 << (b % 64) }
+
+// Loop is a natural loop.
+type Loop struct {
+	Header int32
+	Blocks BlockSet
+	size   int
+}
+
+// Shape analyses the function on first use.
+func (f *Func) Shape() *Shape {
+	f.shapeOnce.Do(func() {
+		s := &Shape{fn: f, Users: make([][]Ref, len(f.Instrs)), reach: map[int32]BlockSet{}, live: map[Ref]map[int32]bool{}}
+		for i := range f.Instrs {
+			in, ref := &f.Instrs[i], Ref(i)
+			for _, arg := range in.Args {
+				s.Users[arg] = append(s.Users[arg], ref)
+			}
+			if in.Call != nil {
+				s.Calls = append(s.Calls, ref)
+			}
+			switch in.Op {
+			case Defer:
+				s.Defers = append(s.Defers, ref)
+			case Return:
+				s.Returns = append(s.Returns, ref)
+			default:
+			}
+		}
+		s.findDominators()
+		s.findLoops()
+		// The block that runs after a recovered panic has no edge into it.
+		s.Returns = slices.DeleteFunc(s.Returns, func(r Ref) bool { return s.order[f.Instrs[r].Block] < 0 })
+		f.shape = s
+	})
+	return f.shape
+}
+
+func (s *Shape) newSet() BlockSet { return make(BlockSet, (len(s.fn.Blocks)+63)/64) }
+
+// Order ranks a block so that, back edges aside, it comes after its predecessors.
+func (s *Shape) Order(b int32) int32 { return s.order[b] }
+
+// BlockDominates reports whether every path to b passes a.
+func (s *Shape) BlockDominates(a, b int32) bool {
+	return a >= 0 && b >= 0 && s.enter[a] <= s.enter[b] && s.enter[b] < s.end[a]
+}
+
+// Dominates reports whether a runs before b on every path to b.
+func (s *Shape) Dominates(a, b Ref) bool {
+	x, y := s.fn.Instrs[a].Block, s.fn.Instrs[b].Block
+	if x == y {
+		return a < b
+	}
+	return x < 0 || s.BlockDominates(x, y)
+}
+
+// Reaches reports whether b can run after a.
+func (s *Shape) Reaches(a, b Ref) bool {
+	x, y := s.fn.Instrs[a].Block, s.fn.Instrs[b].Block
+	return x < 0 || x == y && a < b || s.Dominates(a, b) || s.after(x, false).Has(y)
+}
+
+// Precedes is Reaches within one round of every loop.
+func (s *Shape) Precedes(a, b Ref) bool {
+	x, y := s.fn.Instrs[a].Block, s.fn.Instrs[b].Block
+	return x < 0 || x == y && a < b || s.Dominates(a, b) || s.after(x, true).Has(y)
+}
+
+func (s *Shape) after(from int32, forwardOnly bool) BlockSet {
+	key := from
+	if forwardOnly {
+		key = ^from
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	set, ok := s.reach[key]
+	if ok {
+		return set
+	}
+	set = s.newSet()
+	for work := []int32{from}; len(work) > 0; {
+		b := work[len(work)-1]
+		work = work[:len(work)-1]
+		for _, next := range s.fn.Blocks[b].Succs {
+			targets := []int32{next}
+			if forwardOnly && s.BlockDominates(next, b) {
+				targets = s.exitsOf(next)
+			}
+			for _, target := range targets {
+				if !set.Has(target) {
+					set.add(target)
+					work = append(work, target)
+				}
+			}
+		}
+	}
+	s.reach[key] = set
+	return set
+}
+
+// exitsOf returns where the loop at header goes when its condition fails.
+func (s *Shape) exitsOf(header int32) []int32 {
+	for _, loop := range s.Loops {
+		if loop.Header == header {
+			return slices.DeleteFunc(slices.Clone(s.fn.Blocks[header].Succs), loop.Blocks.Has)
+		}
+	}
+	return nil
+}
+
+// Live reports whether value v may be read once block b has been entered and its phis have run.
+func (s *Shape) Live(v Ref, b int32) bool {
+	instrs := s.fn.Instrs
+	if instrs[v].Block == b {
+		return instrs[v].Op == Phi
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	set, ok := s.live[v]
+	if !ok {
+		set = s.liveBlocks(v)
+		s.live[v] = set
+	}
+	return set == nil || set[b]
+}
+
+// liveBlocks returns nil for a value that a deferred call reads, which lives to the end.
+func (s *Shape) liveBlocks(v Ref) map[int32]bool {
+	var work []int32
+	for _, user := range s.Users[v] {
+		switch in := &s.fn.Instrs[user]; in.Op {
+		case Defer:
+			return nil
+		case Phi:
+			for i, arg := range in.Args {
+				if arg == v {
+					work = append(work, s.fn.Blocks[in.Block].Preds[i])
+				}
+			}
+		default:
+			work = append(work, in.Block)
+		}
+	}
+	set := map[int32]bool{}
+	for len(work) > 0 {
+		b := work[len(work)-1]
+		work = work[:len(work)-1]
+		if b != s.fn.Instrs[v].Block && !set[b] {
+			set[b] = true
+			work = append(work, s.fn.Blocks[b].Preds...)
+		}
+	}
+	return set
+}
+
+// Guard is a branch that every path to some instruction has taken.
+type Guard struct {
+	Cond  Ref
+	Holds bool
+}
+
+// Guards returns the branches that lead to at, nearest first.
+func (s *Shape) Guards(at Ref) []Guard {
+	var guards []Guard
+	for b := s.fn.Instrs[at].Block; b >= 0; b = s.Idom[b] {
+		from, entries := int32(-1), 0
+		for _, pred := range s.fn.Blocks[b].Preds {
+			if !s.BlockDominates(b, pred) {
+				from, entries = pred, entries+1
+			}
+		}
+		if entries != 1 {
+			continue
+		}
+		if pred := s.fn.Blocks[from]; s.fn.Instrs[pred.End-1].Op == If {
+			guards = append(guards, Guard{s.fn.Instrs[pred.End-1].Args[0], pred.Succs[0] == b})
+		}
+	}
+	return guards
+}
