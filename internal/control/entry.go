@@ -1,0 +1,123 @@
+// Package control tells what runs a write, and whether that runs it again: a
+// reconciler, a queue worker, an event handler, a command, and the watches that
+// bring their work back.
+package control
+
+import (
+	"slices"
+
+	"github.com/conflictlint/conflictlint/internal/graph"
+	"github.com/conflictlint/conflictlint/internal/ir"
+	"github.com/conflictlint/conflictlint/internal/kube"
+)
+
+// Kind is a kind of entry point.
+type Kind uint8
+
+// The kinds.
+const (
+	// Open is a function with no visible caller.
+	Open Kind = iota
+	// Callback is a function that an unknown library runs.
+	Callback
+	Command
+	Goroutine
+	HTTP
+	EventHandler
+	Reconciler
+	Worker
+)
+
+// Entry is where the work that leads to a write begins.
+type Entry struct {
+	Kind Kind
+	// Top is the outermost frame of that work.
+	Top *graph.Frame
+	// Periodic is set when a timer outside Top starts the work again.
+	Periodic bool
+}
+
+// Controller reports whether the work is done for a key that can be requeued.
+func (e Entry) Controller() bool { return e.Kind == Reconciler || e.Kind == Worker }
+
+// Describe names the entry point in a message.
+func (e Entry) Describe() string {
+	return [...]string{"its callers", "the callback", "the command", "the goroutine", "the HTTP handler", "the event handler", "the reconciler", "the worker"}[e.Kind]
+}
+
+// EntryOf finds the entry point of the chain of calls to at.
+func EntryOf(at graph.Value) Entry {
+	serves := false
+	for site := range at.Chain() {
+		f := site.Frame
+		serves = serves || hasParam(f.Fn, kube.AnswersHTTP)
+		switch dequeue := f.Dequeues(); {
+		case f.Hosted(kube.Pop), dequeue.Valid() && graph.Precedes(dequeue, site):
+			return Entry{Kind: Worker, Top: f}
+		case f.Spawned():
+			if outer := EntryOf(f.Call()); outer.Controller() && awaited(f) {
+				return outer
+			}
+			return Entry{Kind: Goroutine, Top: f, Periodic: ticks(f.Call())}
+		case f.Parent == nil || f.Hosted(kube.Unseen):
+			kind := kindOf(f)
+			if serves && kind != Reconciler {
+				kind = HTTP
+			}
+			return Entry{Kind: kind, Top: f}
+		}
+	}
+	return Entry{}
+}
+
+func hasParam(fn *ir.Func, match func(typeName string) bool) bool {
+	return slices.ContainsFunc(fn.Instrs[:fn.Params], func(param ir.Instr) bool { return match(param.Type.Name) })
+}
+
+func kindOf(f *graph.Frame) Kind {
+	fn, name := f.Fn, ir.ShortName(f.Fn.Name)
+	owner := f.Prog.Registration(fn).Instr().Owner
+	declared := fn.Parent == ""
+	switch {
+	case len(fn.Results) == 2 && fn.Results[0].Name == kube.Result && fn.Results[1].Error:
+		return Reconciler
+	case declared && fn.Recv == "" && (name == "main" || name == "init"), kube.HoldsCommands(owner):
+		return Command
+	case kube.HoldsHandlers(owner), hasParam(fn, kube.IsEvent), f.Host != nil && kube.IsHandlerLib(f.Call().Callee().Package),
+		declared && fn.Recv != "" && (name == "OnAdd" || name == "OnUpdate" || name == "OnDelete"):
+		return EventHandler
+	case f.Host != nil || !declared || len(f.Prog.Mentions(fn)) > 0:
+		return Callback
+	}
+	return Open
+}
+
+// awaited reports whether the function that starts a goroutine goes on to wait for something.
+func awaited(goroutine *graph.Frame) bool {
+	start := goroutine.Call()
+	for ref := range start.Frame.Fn.Instrs {
+		at := start.Frame.At(ir.Ref(ref))
+		if (at.Op() == ir.Recv || at.Op() == ir.Select || at.Model().Role == kube.Awaits) && graph.Reaches(start, at) {
+			return true
+		}
+	}
+	return false
+}
+
+// ticks reports whether a timer reaches at again and again.
+func ticks(at graph.Value) bool {
+	for _, r := range at.Repeaters() {
+		if worker := r.At.Frame.Dequeues(); worker.Valid() {
+			return false
+		}
+		if r.Style() == kube.Timer || r.Style() == kube.Poll || r.Loop != nil && !r.Items && r.Waits() {
+			return true
+		}
+	}
+	return false
+}
+
+// AnswersErrors reports whether an error that Top returns ends a command or a request.
+func (e Entry) AnswersErrors() bool {
+	return e.Kind == Command || e.Kind == HTTP && hasParam(e.Top.Fn, kube.AnswersHTTP)
+}

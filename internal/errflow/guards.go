@@ -1,0 +1,120 @@
+package errflow
+
+import (
+	"slices"
+
+	"github.com/conflictlint/conflictlint/internal/graph"
+	"github.com/conflictlint/conflictlint/internal/ir"
+	"github.com/conflictlint/conflictlint/internal/kube"
+	"github.com/conflictlint/conflictlint/internal/objflow"
+	"github.com/conflictlint/conflictlint/internal/walk"
+)
+
+// Guarded reports whether anything before the write could tell that its object exists
+// already: a read or a deletion of that kind, or a test of recorded state.
+func (w *Write) Guarded() bool {
+	prog := w.Analysis.Prog
+	if w.Earlier(func(call graph.Value) bool {
+		effects := call.Effects()
+		return prog.MayHold(effects.Read, w.Kind) || prog.MayHold(effects.Written, w.Kind) && effects.Has(graph.Deletes)
+	}) {
+		return true
+	}
+	for site := range w.At.Chain() {
+		for branch := range site.Frame.Instrs(ir.If) {
+			if graph.Precedes(branch, site) && testsState(branch.Arg(0)) {
+				return true
+			}
+		}
+		if site.Frame == w.Entry.Top {
+			break
+		}
+		// The callee may be picked from a table of states.
+		if caller := site.Frame.Call(); caller.Instr().Call.Mode == ir.Dynamic && testsState(caller.Arg(0)) {
+			return true
+		}
+	}
+	return false
+}
+
+// testsState reports whether a condition looks at something that an earlier pass may have recorded.
+func testsState(cond graph.Value) bool {
+	return cond.Inputs(func(v graph.Value) graph.Step {
+		if v.Type().Error || v.Model().Role == kube.Dequeues || v.Op() == ir.Closure {
+			return graph.Skip
+		}
+		if object, path := objflow.Place(v); object.Valid() {
+			if top := path.Top(); top == "Spec" || top == "DeletionTimestamp" || kube.Identifies(top) || len(path) == 0 {
+				return graph.Skip
+			}
+			return graph.Found
+		}
+		lookup := v.Op() == ir.Elem && v.Arg(0).Type().Kind == ir.Map
+		unseen := v.Op() == ir.CallOp && v.Instr().Call.Mode != ir.Builtin && v.Targets().Open && v.Model().Role == kube.NoRole && v.Callee().Name != "IsZero"
+		if lookup || unseen && v.Request().Verb == kube.NoVerb {
+			return graph.Found
+		}
+		return graph.Descend
+	})
+}
+
+// UsesFound reports whether the object is used, or one of its kind is written, when this Get finds it.
+func (w *Write) UsesFound(kind string) bool {
+	for call := range w.On(kube.Success).Requests {
+		if call.Frame.Under(w.At.Frame) && w.Analysis.Prog.MayHold(call.Effects().Written, kind) {
+			return true
+		}
+	}
+	for result := range w.At.Users() {
+		if result.Op() == ir.Extract && result.Type().Object && len(result.Frame.Fn.Shape().Users[result.Ref]) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// ReadsInChain reports whether the written object was read by the same piece of work.
+func (w *Write) ReadsInChain() bool {
+	return slices.ContainsFunc(w.Sent().VersionReads(), func(read graph.Value) bool { return read.In(w.Entry.Top).Valid() })
+}
+
+// KeptBetweenCalls reports whether the object lives in a field that outlives the entry point.
+func (w *Write) KeptBetweenCalls() bool {
+	return w.Sent().Kept && !w.ReadsInChain() && w.Sent().Born(objflow.Answer) && !w.Entry.Controller()
+}
+
+// KeptAcrossTicks reports whether a timer sends the version that failed again.
+func (w *Write) KeptAcrossTicks(conflict *Outcome) bool {
+	ticks := slices.DeleteFunc(slices.Clone(conflict.Ends), func(e walk.End) bool { return e.Stop != walk.Again || !e.Resent })
+	return w.Sent().Kept && len(ticks) > 0 && !slices.ContainsFunc(ticks, func(e walk.End) bool { return e.Has(walk.Read) })
+}
+
+// MayPollAgain reports whether a poll's condition can return false with no error.
+func MayPollAgain(condition *graph.Frame) bool {
+	for ret := range condition.Returns() {
+		done, err := ret.Arg(0), ret.Arg(1)
+		if done.IsConst("true") || done.Op() == ir.Binary && done.Arg(0).Type().Error && graph.Equal(done.Arg(0), err) {
+			continue
+		}
+		if call := err.Producer(); call.Valid() && call == done.Producer() && len(call.Targets().Direct()) > 0 {
+			if slices.ContainsFunc(call.Targets().Direct(), MayPollAgain) {
+				return true
+			}
+			continue
+		}
+		if role := err.Model().Role; role != kube.Formats && role != kube.Flattens && !slices.ContainsFunc(ret.Guards(), func(guard graph.Guard) bool {
+			subject, failed := objflow.Tested(guard)
+			return failed && (graph.Equal(subject, err) || role == kube.Wraps && graph.Equal(subject, err.Operand(0)))
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// Follows reports whether a request can run after an instruction in the work of w.
+// Unlike graph.Precedes, it knows which results a helper returns on the way.
+func (a *Analysis) Follows(at, request graph.Value, w *Write) bool {
+	trace := a.machine.Walk(walk.Scenario{Request: at, Top: w.Entry.Top})
+	return (&Outcome{Trace: trace}).Leads(request)
+}

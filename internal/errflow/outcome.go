@@ -1,0 +1,195 @@
+package errflow
+
+import (
+	"slices"
+
+	"github.com/conflictlint/conflictlint/internal/control"
+	"github.com/conflictlint/conflictlint/internal/finding"
+	"github.com/conflictlint/conflictlint/internal/graph"
+	"github.com/conflictlint/conflictlint/internal/kube"
+	"github.com/conflictlint/conflictlint/internal/objflow"
+	"github.com/conflictlint/conflictlint/internal/walk"
+)
+
+// Outcome is what one class of error leads to.
+type Outcome struct {
+	*walk.Trace
+	Class kube.Class
+	Fate  finding.Fate
+	// Retry is the innermost retry that goes round, and Rounds the paths on which one does.
+	Retry  *graph.Repeater
+	Rounds []walk.End
+	// Rest is the fate once the retries have given up. Without a retry it equals Fate.
+	Rest finding.Fate
+	// Paths holds the other paths, with the fate of each.
+	Paths []Path
+}
+
+// Path is the end of a path with the fate of the error on it.
+type Path struct {
+	walk.End
+	Fate finding.Fate
+	// Anyway is set when the work fails or comes again, but not because of this error.
+	Anyway bool
+}
+
+// With returns the paths on which the error has the given fate.
+func (o *Outcome) With(fate finding.Fate) []Path {
+	return slices.DeleteFunc(slices.Clone(o.Paths), func(p Path) bool { return p.Fate != fate || p.Anyway })
+}
+
+// Any reports whether some path, or some round of a retry, has one of the marks.
+func (o *Outcome) Any(marks walk.Mark) bool {
+	return slices.ContainsFunc(o.Ends, func(e walk.End) bool { return e.Has(marks) })
+}
+
+// Resends returns the rounds that send the request again.
+func (o *Outcome) Resends() []walk.End {
+	return slices.DeleteFunc(slices.Clone(o.Rounds), func(e walk.End) bool { return !e.Resent })
+}
+
+// On returns what follows if the request ends with class.
+func (w *Write) On(class kube.Class) *Outcome {
+	if w.outcomes[class] == nil {
+		w.outcomes[class] = w.Supposing(class, graph.Value{})
+	}
+	return w.outcomes[class]
+}
+
+// Supposing is On with one test answered true.
+func (w *Write) Supposing(class kube.Class, test graph.Value) *Outcome {
+	scenario := walk.Scenario{
+		Request: w.At, Class: class, Repeaters: w.Repeaters, Top: w.Entry.Top, Force: test,
+		Success: func() *walk.Trace { return w.On(kube.Success).Trace },
+	}
+	switch {
+	case w.Verb.Writes():
+		scenario.Object, scenario.Taken = w.Sent().Version, w.Sent().Taken
+		if class == kube.Success && w.Verb == kube.Patch && !scenario.Object.Valid() {
+			scenario.Object = patched(w.At)
+		}
+	case w.Client == kube.Runtime && w.readsIntoBlank():
+		scenario.Object = w.At.Operand(int(w.Request.Object))
+	}
+	o := &Outcome{Trace: w.Analysis.machine.Walk(scenario), Class: class}
+	if class != kube.Success && w.Verb.Writes() {
+		w.judge(o)
+	}
+	return o
+}
+
+// patched returns the object whose name a typed Patch is given.
+func patched(request graph.Value) graph.Value {
+	if object, path := objflow.Place(objflow.Key(request).Only()); path.Top() == "Name" {
+		return object
+	}
+	return graph.Value{}
+}
+
+// readsIntoBlank reports whether an in-place Get is given an object that holds nothing yet.
+func (w *Write) readsIntoBlank() bool {
+	sources := w.Analysis.Objects.Sources(w.At.Operand(int(w.Request.Object)), w.At)
+	return sources.Built() && !slices.ContainsFunc(sources.Before(w.At), func(e objflow.Event) bool {
+		return graph.Precedes(e.At, w.At) && (e.Kind != objflow.Edited || e.Sets("Name") || e.Sets("Object"))
+	})
+}
+
+// periodic reports whether r goes round after a success too, which no retry does.
+func (w *Write) periodic(r *graph.Repeater) bool {
+	success := w.On(kube.Success)
+	return r.Style() == kube.Timer || slices.ContainsFunc(success.Ends, func(e walk.End) bool { return e.Stop == walk.Again && e.Repeater == r })
+}
+
+func (w *Write) judge(o *Outcome) {
+	ends := slices.DeleteFunc(slices.Clone(o.Ends), func(e walk.End) bool { return e.Has(walk.Cancelled) && !e.Error.Present })
+	if len(ends) == 0 {
+		ends = o.Ends
+	}
+	for _, end := range ends {
+		switch r := end.Repeater; {
+		case end.Stop != walk.Again:
+			if end.GaveUp == nil || !w.periodic(end.GaveUp) {
+				o.Paths = append(o.Paths, w.fateOf(end, o.Class))
+			}
+		case r.Items:
+			if r.Consumes() {
+				o.Paths = append(o.Paths, Path{End: end, Fate: finding.Unknown})
+			}
+		case w.periodic(r):
+			o.Paths = append(o.Paths, Path{End: end, Fate: finding.Requeued})
+		default:
+			o.Rounds = append(o.Rounds, end)
+			if o.Retry == nil || slices.Index(w.Repeaters, r) < slices.Index(w.Repeaters, o.Retry) {
+				o.Retry = r
+			}
+		}
+	}
+	o.Rest = o.settle()
+	if o.Rest == finding.Lost && w.triesNextItem(o) {
+		o.Rest = finding.Handled
+	}
+	if o.Fate = o.Rest; o.Retry != nil {
+		o.Fate = finding.Retried
+		if len(o.Resends()) == 0 {
+			o.Fate = finding.Handled
+		}
+	}
+}
+
+// triesNextItem reports whether a loop over candidates goes on only after a failure.
+func (w *Write) triesNextItem(o *Outcome) bool {
+	return slices.ContainsFunc(w.Repeaters, func(r *graph.Repeater) bool {
+		return r.Items && o.Circled[r] && !w.On(kube.Success).Circled[r]
+	})
+}
+
+// gravity orders the fates: where paths differ, the first is the error's fate, so
+// that a fault is claimed only if no path deals with the error.
+var gravity = []finding.Fate{finding.Handled, finding.Requeued, finding.Unknown, finding.Final, finding.Escapes, finding.Lost}
+
+func (o *Outcome) settle() finding.Fate {
+	if o.Exhausted {
+		return finding.Unknown
+	}
+	for _, fate := range gravity {
+		if len(o.With(fate)) > 0 {
+			return fate
+		}
+	}
+	for _, fate := range gravity {
+		if slices.ContainsFunc(o.Paths, func(p Path) bool { return p.Fate == fate }) {
+			return fate
+		}
+	}
+	return finding.Unknown
+}
+
+func (w *Write) fateOf(end walk.End, class kube.Class) Path {
+	p, delivered := Path{End: end}, end.Error.Present
+	reconciler := w.Entry.Kind == control.Reconciler && end.Stop == walk.Left
+	switch {
+	case end.Has(walk.Rewrote | walk.Reread | walk.Asserted):
+		p.Fate = finding.Handled
+	case end.Stop == walk.Exited && delivered, end.Error.Terminal.Valid() && !end.Has(walk.Requeued):
+		p.Fate = finding.Final
+	case end.Has(walk.Reacted), reconciler && delivered:
+		p.Fate = finding.Requeued
+	case !delivered && (end.Has(walk.Signalled) || class == kube.AlreadyExists && end.Has(walk.SingledOut)):
+		p.Fate = finding.Handled
+	case end.Has(walk.Requeued), reconciler && (end.Failed || end.Result != walk.NoRequeue):
+		p.Fate, p.Anyway = finding.Requeued, true
+	case end.Has(walk.Answered), delivered && w.Entry.AnswersErrors():
+		p.Fate = finding.Final
+	case end.Has(walk.Unsure | walk.Kept):
+		p.Fate = finding.Unknown
+	case delivered && (w.Entry.Kind == control.Open || w.Entry.Kind == control.Callback || w.Entry.Kind == control.HTTP):
+		p.Fate = finding.Escapes
+	case delivered && w.Entry.Kind != control.Goroutine:
+		p.Fate = finding.Unknown
+	case w.Entry.Periodic:
+		p.Fate = finding.Requeued
+	default:
+		p.Fate, p.Anyway = finding.Lost, end.Failed && !delivered || end.Has(walk.Blurred) || end.Stop == walk.Exited && w.Entry.Controller()
+	}
+	return p
+}

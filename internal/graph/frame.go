@@ -1,0 +1,284 @@
+package graph
+
+import (
+	"go/token"
+	"iter"
+
+	"github.com/conflictlint/conflictlint/internal/finding"
+	"github.com/conflictlint/conflictlint/internal/ir"
+	"github.com/conflictlint/conflictlint/internal/kube"
+)
+
+// Frame is a function as one chain of calls reaches it.
+type Frame struct {
+	Prog *Program
+	Fn   *ir.Func
+	ID   int32
+	// Parent is the caller, and Site the call in it. A loose frame has no Parent.
+	Parent *Frame
+	Site   ir.Ref
+	Depth  int
+	// Closure is the instruction that bound the free variables, if it is known.
+	Closure Value
+	// Host is set when the call at Site goes to a library, which runs this function.
+	Host *kube.Host
+
+	children map[childKey]*Frame
+	targets  map[ir.Ref]*Targets
+	origins  map[originKey]*Origins
+}
+
+type childKey struct {
+	site    ir.Ref
+	fn      *ir.Func
+	closure Value
+}
+
+// Loose returns the frame of fn that stands for all its callers.
+func (p *Program) Loose(fn *ir.Func) *Frame {
+	frame := p.loose[fn]
+	if frame == nil {
+		p.frames++
+		frame = &Frame{Prog: p, Fn: fn, ID: p.frames}
+		p.loose[fn] = frame
+	}
+	return frame
+}
+
+// Child returns the frame of fn when it is run from site, or nil if that would be a recursion.
+func (f *Frame) Child(site ir.Ref, fn *ir.Func, closure Value, host *kube.Host) *Frame {
+	key := childKey{site, fn, closure}
+	if child, ok := f.children[key]; ok {
+		return child
+	}
+	var child *Frame
+	if !f.running(fn, closure) {
+		f.Prog.frames++
+		child = &Frame{Prog: f.Prog, Fn: fn, ID: f.Prog.frames, Parent: f, Site: site, Depth: f.Depth + 1, Closure: closure, Host: host}
+	}
+	if f.children == nil {
+		f.children = map[childKey]*Frame{}
+	}
+	f.children[key] = child
+	return child
+}
+
+// running lets a helper appear twice on a chain if a closure lies between, as
+// when one retry wraps another.
+func (f *Frame) running(fn *ir.Func, closure Value) bool {
+	allowed := 0
+	for ; f != nil; f = f.Parent {
+		if f.Fn == fn {
+			if allowed != 1 || closure.Valid() {
+				return true
+			}
+			allowed = 2
+		}
+		if allowed == 0 && f.Fn.Parent != "" {
+			allowed = 1
+		}
+	}
+	return false
+}
+
+// At returns a value or instruction of the frame.
+func (f *Frame) At(ref ir.Ref) Value { return Value{f, ref} }
+
+// Call returns the call that runs the frame, which is invalid for a loose one.
+func (f *Frame) Call() Value { return Value{f.Parent, f.Site} }
+
+// Home reports whether the function is in the package being checked.
+func (f *Frame) Home() bool { return f.Fn.Package == f.Prog.Home.Path }
+
+// Hosted reports whether a library of the given style runs the frame.
+func (f *Frame) Hosted(style kube.Style) bool { return f.Host != nil && f.Host.Style == style }
+
+// Spawned reports whether the frame is the first of a goroutine.
+func (f *Frame) Spawned() bool {
+	return f.Parent != nil && (f.Call().Op() == ir.Go || f.Hosted(kube.Spawn) || f.Hosted(kube.Group))
+}
+
+// Deferred reports whether the frame runs when its parent returns.
+func (f *Frame) Deferred() bool { return f.Parent != nil && f.Call().Op() == ir.Defer }
+
+// Under reports whether f is top or is called from it.
+func (f *Frame) Under(top *Frame) bool {
+	for f != nil && f.Depth > top.Depth {
+		f = f.Parent
+	}
+	return f == top
+}
+
+// Calls yields the frame's calls, go and defer statements included.
+func (f *Frame) Calls() iter.Seq[Value] { return f.each(f.Fn.Shape().Calls) }
+
+// Returns yields the frame's return statements.
+func (f *Frame) Returns() iter.Seq[Value] { return f.each(f.Fn.Shape().Returns) }
+
+// Instrs yields the frame's instructions of one kind.
+func (f *Frame) Instrs(op ir.Op) iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		for i := range f.Fn.Instrs {
+			if f.Fn.Instrs[i].Op == op && !yield(f.At(ir.Ref(i))) {
+				return
+			}
+		}
+	}
+}
+
+func (f *Frame) each(refs []ir.Ref) iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		for _, ref := range refs {
+			if !yield(f.At(ref)) {
+				return
+			}
+		}
+	}
+}
+
+// Value is a value or an instruction in a frame. The zero Value is invalid.
+type Value struct {
+	Frame *Frame
+	Ref   ir.Ref
+}
+
+var nothing = ir.Instr{Block: -1, Type: ir.NoType}
+
+// Valid reports whether v stands for something.
+func (v Value) Valid() bool { return v.Frame != nil }
+
+// Instr returns the instruction, or an empty one for an invalid Value.
+func (v Value) Instr() *ir.Instr {
+	if v.Frame == nil {
+		return &nothing
+	}
+	return &v.Frame.Fn.Instrs[v.Ref]
+}
+
+// Op returns the operation.
+func (v Value) Op() ir.Op { return v.Instr().Op }
+
+// Type returns the type of the value.
+func (v Value) Type() *ir.Type { return v.Instr().Type }
+
+// Site returns the instruction without its frame.
+func (v Value) Site() ir.Site {
+	if v.Frame == nil {
+		return ir.Site{}
+	}
+	return ir.Site{Func: v.Frame.Fn, Ref: v.Ref}
+}
+
+// Span returns the place in the source, which is zero for an invalid Value.
+func (v Value) Span() finding.Span {
+	if v.Frame == nil {
+		return finding.Span{}
+	}
+	in := v.Instr()
+	if in.Pos.Line == 0 && len(in.Args) > 0 && in.Op != ir.Phi && in.Call == nil {
+		return v.Arg(0).Span()
+	}
+	return v.Frame.Fn.Span(in.Pos)
+}
+
+// Arg returns an argument of the instruction, or an invalid Value.
+func (v Value) Arg(i int) Value { return v.pick(v.Instr().Args, i) }
+
+// Args yields the arguments of the instruction.
+func (v Value) Args() iter.Seq[Value] { return v.Frame.each(v.Instr().Args) }
+
+// Operand returns an argument of a call, the receiver first, or an invalid Value.
+func (v Value) Operand(i int) Value { return v.pick(v.Instr().Operands(), i) }
+
+// Operands yields the arguments of a call, the receiver first.
+func (v Value) Operands() iter.Seq[Value] { return v.Frame.each(v.Instr().Operands()) }
+
+func (v Value) pick(refs []ir.Ref, i int) Value {
+	if i < 0 || i >= len(refs) {
+		return Value{}
+	}
+	return Value{v.Frame, refs[i]}
+}
+
+// Users yields the instructions that read v.
+func (v Value) Users() iter.Seq[Value] { return v.Frame.each(v.Frame.Fn.Shape().Users[v.Ref]) }
+
+// StoresTo returns the stores whose address is v itself.
+func (v Value) StoresTo() []Value {
+	var stores []Value
+	for user := range v.Users() {
+		if user.Op() == ir.Store && user.Arg(0) == v {
+			stores = append(stores, user)
+		}
+	}
+	return stores
+}
+
+// Bare strips conversions.
+func (v Value) Bare() Value {
+	for v.Op() == ir.Copy || v.Op() == ir.Box {
+		v = v.Arg(0)
+	}
+	return v
+}
+
+// Producer returns the call that v is a result of, or an invalid Value.
+func (v Value) Producer() Value {
+	if v.Op() == ir.Extract {
+		v = v.Arg(0)
+	}
+	if v.Op() != ir.CallOp {
+		return Value{}
+	}
+	return v
+}
+
+// Callee names what a call calls, and is zero for anything else.
+func (v Value) Callee() kube.Symbol {
+	if call := v.Instr().Call; call != nil {
+		return call.Callee
+	}
+	return kube.Symbol{}
+}
+
+// Builtin reports whether v calls the named function of Go's own.
+func (v Value) Builtin(name string) bool {
+	call := v.Instr().Call
+	return call != nil && call.Mode == ir.Builtin && call.Callee.Name == name
+}
+
+// Model describes the library function that v calls.
+func (v Value) Model() kube.Model {
+	if call := v.Instr().Call; call != nil && call.Callee.Package != "" {
+		return v.Frame.Prog.Model(call.Callee)
+	}
+	return kube.Model{}
+}
+
+// Request describes the client call that v is. A method of the user's that only
+// looks like a client's is none: its body tells more.
+func (v Value) Request() kube.Request {
+	in := v.Instr()
+	if in.Call == nil || in.Call.Request.Verb == kube.NoVerb {
+		return kube.Request{}
+	}
+	if in.Call.Mode == ir.Static {
+		if fn := v.Frame.Prog.Func(in.Name); fn != nil && !fn.Generated && v.Frame.Prog.Effects(fn).Has(Reads|Writes) {
+			return kube.Request{}
+		}
+	}
+	return in.Call.Request
+}
+
+// IsNil reports whether v is the constant nil or a zero struct.
+func (v Value) IsNil() bool { return v.Op() == ir.Const && v.Instr().Flags&ir.Zero != 0 }
+
+// IsConst reports whether v is the constant with this text.
+func (v Value) IsConst(text string) bool {
+	return v.Op() == ir.Const && !v.IsNil() && v.Instr().Name == text
+}
+
+// IsNotEqual reports whether v is a comparison with !=.
+func (v Value) IsNotEqual() bool {
+	return v.Op() == ir.Binary && token.Token(v.Instr().Index) == token.NEQ
+}

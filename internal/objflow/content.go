@@ -1,0 +1,130 @@
+package objflow
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/conflictlint/conflictlint/internal/graph"
+	"github.com/conflictlint/conflictlint/internal/ir"
+	"github.com/conflictlint/conflictlint/internal/kube"
+)
+
+// Field is a part of an object.
+type Field struct {
+	Object graph.Value
+	Path   Path
+	At     graph.Value
+}
+
+// FieldsIn returns the parts of objects that v is computed from. An object that is
+// handed to a library function counts as a whole, with an empty path.
+func FieldsIn(v graph.Value) []Field {
+	var fields []Field
+	v.Inputs(func(input graph.Value) graph.Step {
+		if input.Type().Error {
+			return graph.Skip
+		}
+		if editor, ok := kube.EditorOf(input.Callee()); ok && editor.Field != "" || input.Callee().Name == "ContainsFinalizer" {
+			fields = append(fields, Field{input.Operand(editor.Operand), Path{cmp.Or(editor.Field, "Finalizers")}, input})
+			return graph.Skip
+		}
+		if input.Op() == ir.Elem || input.Op() == ir.Copy {
+			return graph.Descend
+		}
+		if object, path := Place(input); object.Valid() {
+			fields = append(fields, Field{object, path, input})
+			return graph.Skip
+		}
+		return graph.Descend
+	})
+	return fields
+}
+
+// Fetched returns the object that a Get fills or returns.
+func (fl *Flow) Fetched(get, at graph.Value) *Sources {
+	if request := get.Request(); request.Client == kube.Runtime {
+		return fl.Sources(get.Operand(int(request.Object)), at)
+	}
+	for result := range get.Users() {
+		if result.Op() == ir.Extract && result.Instr().Index == 0 {
+			return fl.Sources(result, at)
+		}
+	}
+	return &Sources{Open: true}
+}
+
+// WithoutVersion returns a literal that may be written without ever having had a resourceVersion, or nil.
+func (s *Sent) WithoutVersion() *Object {
+	if !s.Built() {
+		return nil
+	}
+	for _, object := range s.Objects {
+		one := &Sources{Objects: []*Object{object}}
+		if MayGiveVersion(one.Before(s.At), s.At) {
+			continue
+		}
+		for len(object.Parents) > 0 {
+			object = object.Parents[0]
+		}
+		return object
+	}
+	return nil
+}
+
+// Renamed reports whether a copy is given another name, so that it stands for another object.
+func (s *Sent) Renamed() bool {
+	reads := s.Reads(s.At)
+	return slices.ContainsFunc(s.Before(s.At), func(e Event) bool {
+		return (e.Sets("Name") || e.Sets("Namespace")) &&
+			slices.ContainsFunc(reads, func(read graph.Value) bool { return graph.Precedes(read, e.At) })
+	})
+}
+
+// ReplacedLists returns the lists from a read that a patch replaces as a whole.
+func (s *Sent) ReplacedLists() []Event {
+	switch patch := s.Patch; {
+	case patch.Base.Valid():
+		if len(s.Reads(s.At)) == 0 && s.Built() {
+			return nil
+		}
+		return slices.DeleteFunc(s.Before(s.At), func(e Event) bool {
+			return !e.List || len(e.Path) == 0 || e.MergeKey && patch.Form == kube.StrategicMergeFrom ||
+				(e.Path.Top() == "Status") != s.At.Request().Status || !s.differs(e)
+		})
+	case patch.Form == kube.RawPatch && strings.Contains(patch.Type, "merge-patch"):
+		return s.listsInBody(strings.Contains(patch.Type, "strategic"))
+	}
+	return nil
+}
+
+// differs reports whether an edit is in the object but not in the patch's base.
+func (s *Sent) differs(edit Event) bool {
+	return !slices.ContainsFunc(s.flow.Sources(s.Patch.Base, s.At).Before(s.At), func(e Event) bool {
+		return e.At == edit.At && graph.Precedes(e.At, s.Patch.Base.Only())
+	})
+}
+
+func (s *Sent) listsInBody(strategic bool) []Event {
+	var lists []Event
+	for _, field := range FieldsIn(s.Patch.Body) {
+		merged := field.At.Arg(0).Instr().Flags&ir.MergeKey != 0 || field.At.Op() == ir.CallOp
+		if t := field.At.Type(); t.Kind != ir.Slice || t.Elem().Kind == ir.Int || len(field.Path) == 0 || strategic && merged || !wholeList(field.At) {
+			continue
+		}
+		if sources := s.flow.Sources(field.Object, s.At); len(sources.Reads(s.At)) > 0 && kube.SameKind(field.Object.ObjectKind(), s.At.Kind()) {
+			lists = append(lists, Event{Kind: Edited, At: field.At, Path: field.Path, List: true})
+		}
+	}
+	return lists
+}
+
+// wholeList tells a list that is passed on from one that is only searched or measured.
+func wholeList(list graph.Value) bool {
+	for user := range list.Users() {
+		if user.Op() != ir.Elem && !user.Builtin("len") {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,313 @@
+package walk
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/conflictlint/conflictlint/internal/graph"
+	"github.com/conflictlint/conflictlint/internal/ir"
+	"github.com/conflictlint/conflictlint/internal/kube"
+)
+
+// How far calls off the chain are followed.
+const (
+	deepestCall      = 10 // with something that stems from the request
+	deepestSmallCall = 3  // to learn what a small function returns
+	smallFunction    = 120
+	mostCallees      = 6
+)
+
+// outcome is one way in which a call returns.
+type outcome struct {
+	*state
+	result *Value
+}
+
+func (w *walker) call(s *state, call graph.Value) []outcome {
+	args := w.getAll(s, call, call.Instr().Operands())
+	result := w.modelled(s, call, args)
+	if result == nil {
+		if outcomes, followed := w.enter(s, call, args); followed {
+			return outcomes
+		}
+		result = w.opaque(s, call, args)
+	}
+	if w.dead {
+		w.dead = false
+		return nil
+	}
+	return []outcome{{s, result}}
+}
+
+// modelled returns the result of a call whose meaning is known, and otherwise nil.
+func (w *walker) modelled(s *state, call graph.Value, args []*Value) *Value {
+	mode := call.Instr().Call.Mode
+	switch {
+	case mode == ir.Builtin:
+		return w.builtin(s, call, args)
+	case call.Request().Verb != kube.NoVerb:
+		return w.request(s, call, args)
+	}
+	model := call.Model()
+	if mode == ir.Dynamic && model == (kube.Model{}) {
+		model = w.modelOf(w.get(s, call.Arg(0)))
+	}
+	if model.Role != kube.NoRole {
+		if result := w.library(s, call, args, model); result != nil {
+			return result
+		}
+	}
+	if len(args) == 0 || call.Callee().Recv == "" && mode != ir.Invoke {
+		return nil
+	}
+	if args[0].sort == failure {
+		return w.errorMethod(call, args[0])
+	}
+	if call.Callee().Name == "IsZero" && call.Operand(0).Type().Name == kube.Result {
+		if requeue := w.requeueOf(s, args[0], call.Operand(0).Type()); requeue != MayRequeue {
+			return w.truth(requeue == NoRequeue, 0)
+		}
+	}
+	return w.accessor(s, call, args)
+}
+
+func (w *walker) modelOf(fn *Value) kube.Model {
+	if fn.sort != function || fn.at.Op() != ir.FuncRef {
+		return kube.Model{}
+	}
+	return w.prog.Model(kube.ParseSymbol(fn.at.Instr().Name))
+}
+
+// enter follows a call into its callees, if that can tell something.
+func (w *walker) enter(s *state, call graph.Value, args []*Value) ([]outcome, bool) {
+	callee := w.unknown
+	if call.Instr().Call.Mode == ir.Dynamic {
+		callee = w.get(s, call.Arg(0))
+	}
+	if child := w.chain[call]; child != nil {
+		return w.reenter(s, child, callee, args), true
+	}
+	if call.Op() == ir.Go {
+		return nil, false
+	}
+	frames := w.callees(call, callee, args)
+	if len(frames) == 0 || len(frames) > mostCallees || !w.worthEntering(s, call, frames, append(slices.Clip(args), callee)) {
+		return nil, false
+	}
+	detour := w.detour
+	if frames[0].Parent == nil {
+		w.detour = call
+	}
+	var outcomes []outcome
+	for _, frame := range frames {
+		for _, e := range w.invoke(s.clone(), frame, callee, args) {
+			outcomes = append(outcomes, outcome{e.state, w.results(w.markDecided(s, args, e.results))})
+		}
+	}
+	w.detour = detour
+	return outcomes, true
+}
+
+// markDecided notes that the truth values which a function makes of the error depend on it.
+func (w *walker) markDecided(s *state, args, results []*Value) []*Value {
+	if s.carriedBy(args).isError() {
+		for i, result := range results {
+			if result.sort == boolean {
+				results[i] = w.with(result, decided|tracked)
+			}
+		}
+	}
+	return results
+}
+
+func (w *walker) callees(call graph.Value, callee *Value, args []*Value) []*graph.Frame {
+	var fn *ir.Func
+	var closure graph.Value
+	switch targets := call.Targets(); {
+	case callee.sort == function:
+		if fn = w.prog.Func(callee.at.Instr().Name); callee.at.Op() == ir.Closure {
+			closure = callee.at
+		}
+	case call.Instr().Call.Mode == ir.Invoke && args[0].sort == failure:
+		fn = w.prog.Method(args[0].text, call.Callee().Name)
+	case len(targets.Recursive) == 1 && len(targets.Frames) == 0 && !w.detour.Valid() && !w.prog.Effects(targets.Recursive[0]).Has(graph.Writes):
+		return []*graph.Frame{w.prog.Loose(targets.Recursive[0])}
+	case targets.Open && call.Instr().Call.Mode != ir.Invoke:
+		return nil
+	default:
+		return targets.Direct()
+	}
+	if fn == nil {
+		return nil
+	}
+	if frame := call.Frame.Child(call.Ref, fn, closure, nil); frame != nil {
+		return []*graph.Frame{frame}
+	}
+	return nil
+}
+
+func (w *walker) worthEntering(s *state, call graph.Value, frames []*graph.Frame, args []*Value) bool {
+	if w.depth >= deepestCall {
+		return false
+	}
+	effects, fn := call.Effects(), frames[0].Fn
+	if s.carriedBy(args) != nil || call.Op() == ir.Defer && fn.Parent != "" && !fn.Synthetic {
+		return true
+	}
+	touchesKind := w.prog.MayHold(effects.Written, w.kind) || w.prog.MayHold(effects.Read, w.kind)
+	for i, arg := range args {
+		switch {
+		case arg.is(signal) || arg.sort == version || w.unstored(s, arg):
+			return true
+		case arg.sort == function && fn.Parent != "" && i == len(args)-1 && (touchesKind || !effects.Has(graph.Writes)) && w.depth < deepestSmallCall:
+			return true
+		case arg.sort == symbol && w.sent != nil && w.prog.MayHold(effects.Written, w.kind) && w.holdsSent(s, arg):
+			return true
+		}
+	}
+	if w.depth >= deepestSmallCall || len(fn.Instrs) > smallFunction || effects.Has(graph.Reads|graph.Writes) {
+		return false
+	}
+	return s.inBranch(call) && (effects.Has(graph.Exits) || ir.ErrorIndex(fn.Results) >= 0) ||
+		slices.ContainsFunc(fn.Results, func(t *ir.Type) bool { return t.Name == kube.Result })
+}
+
+// holdsSent reports whether v is the object that was just written, or holds it in a field.
+func (w *walker) holdsSent(s *state, v *Value) bool {
+	return w.versionOf(s, v) == w.sent || w.sent.at == v.at && !v.is(late) && strings.HasPrefix(w.sent.text, v.text+".")
+}
+
+func (w *walker) invoke(s *state, f *graph.Frame, callee *Value, args []*Value) []exit {
+	for i := range min(f.Fn.Params, len(args)) {
+		arg := args[i]
+		if t := f.Fn.Instrs[i].Type; arg.sort == failure && arg.tail != nil && t.Kind != ir.Interface && t.Name == arg.text {
+			arg = arg.tail
+		}
+		w.set(s, f.At(ir.Ref(i)), arg)
+	}
+	for i := 0; callee.sort == function && i < f.Fn.Free; i++ {
+		w.set(s, f.At(ir.Ref(f.Fn.Params+i)), w.binding(callee, i))
+	}
+	w.depth++
+	defer func() { w.depth-- }()
+	return w.exec(f, []path{{s, f.Fn.Blocks[0].Start}})
+}
+
+// ask returns what a predicate says of an error.
+func (w *walker) ask(s *state, call, predicate graph.Value, err *Value) *Value {
+	fn := w.get(s, predicate)
+	if fn.sort != function {
+		fn = w.static(predicate.Only())
+	}
+	if model := w.modelOf(fn); model.Role == kube.Tests {
+		return w.test(s, call, err, model.Class)
+	}
+	frames := w.callees(call, fn, nil)
+	if fn.sort != function || len(frames) != 1 {
+		return w.unsure(err)
+	}
+	verdict := w.unsure(err)
+	for i, e := range w.invoke(s.clone(), frames[0], fn, []*Value{err}) {
+		result := e.results[0]
+		if result.sort != boolean || i > 0 && result.n != verdict.n || e.Has(Unsure) && !s.Has(Unsure) {
+			return w.unsure(err)
+		}
+		verdict = result
+		s.Flags |= e.Flags & (SingledOut | OtherThanConflict | Logged)
+		s.Test = e.Test
+	}
+	return verdict
+}
+
+// opaque models a call that is not followed.
+func (w *walker) opaque(s *state, call graph.Value, args []*Value) *Value {
+	effects, targets := call.Effects(), call.Targets()
+	w.noteEffects(s, call, effects)
+	if effects.Has(graph.Reads | graph.Writes) {
+		w.Requests[call] = true
+	}
+	if effects.Has(graph.Logs) && !effects.Has(graph.Reads|graph.Writes) && s.Has(justGaveUp) {
+		s.Flags |= Announced
+	}
+	carried := s.carriedBy(args)
+	if call.Instr().Call.Mode == ir.Dynamic && carried == nil {
+		carried = s.carried(w.get(s, call.Arg(0)))
+	}
+	if call.Model().Role != kube.Harmless {
+		w.disturb(s, call, args, effects)
+	}
+	unseen := len(targets.Frames) == 0 && len(targets.Recursive) == 0
+	if guess := kube.GuessLogger(call.Callee()); unseen && guess != kube.NoRole && !call.Type().Error {
+		if result := w.library(s, call, args, kube.Model{Role: guess}); result != nil {
+			return result
+		}
+	}
+	if call.Instr().Call.Mode == ir.Dynamic && unseen && s.inBranch(call) && carried == nil {
+		s.Flags |= Unsure // a callback that may well requeue
+	}
+	if s.inBranch(call) && effects.Has(graph.Logs) {
+		s.Flags |= Logged
+	}
+	return w.derive(s, call, carried, unseen)
+}
+
+// disturb forgets what a call that is not followed may change.
+func (w *walker) disturb(s *state, call graph.Value, args []*Value, effects *graph.Effects) {
+	refreshes := w.prog.MayHold(effects.Read, w.kind) || w.prog.MayHold(effects.Written, w.kind) ||
+		call.Targets().Open && call.Model().Role == kube.NoRole && (call.Instr().Call.Mode != ir.Static || decodes(call.Callee().Name))
+	if refreshes && w.Object.Valid() && call.Instr().Call.Mode != ir.Builtin {
+		s.Flags |= refreshed
+	}
+	objects := 0
+	for operand := range call.Operands() {
+		if operand.Bare().Type().Object && operand.Bare().Type().Name == w.kind {
+			objects++
+		}
+	}
+	for i, arg := range args {
+		w.forget(s, arg)
+		if call.Operand(i).Bare().Type().Object && (refreshes || objects > 1) {
+			w.renew(s, arg)
+		}
+		for j := 0; refreshes && arg.sort == function && j < len(arg.at.Instr().Args); j++ {
+			if captured := w.binding(arg, j); captured.sort == symbol && arg.at.Arg(j).Type().Elem().Object {
+				w.renew(s, captured)
+				w.renew(s, w.content(s, captured, arg.at.Arg(j).Type().Elem()))
+			}
+		}
+	}
+	if call.Instr().Call.Mode == ir.Dynamic {
+		w.forget(s, w.get(s, call.Arg(0)))
+	}
+}
+
+func decodes(name string) bool {
+	return strings.Contains(name, "Into") || strings.Contains(name, "Unmarshal") || strings.Contains(name, "From") || strings.Contains(name, "Convert")
+}
+
+// derive returns what unseen code may make of the error or the empty result.
+func (w *walker) derive(s *state, call graph.Value, carried *Value, unseen bool) *Value {
+	t := call.Type()
+	switch {
+	case carried == nil:
+	case carried.isHollow():
+		if unseen && (t.Kind == ir.String || t.Kind == ir.Struct || t.Kind == ir.Bool && carried.sort == blank) {
+			return w.make(shape{sort: blank, traits: tracked})
+		}
+		s.Flags |= refilled
+	case unseen && (t.Kind == ir.String || t.Kind == ir.Slice && !t.Elem().Error):
+		text := w.mask(call, carried)
+		text.sort = message
+		return w.make(text)
+	case t.Kind == ir.Bool:
+		return w.murky
+	case t.Error && unseen && call.Instr().Call.Mode == ir.Static:
+		s.Flags |= Unsure
+		return w.make(shape{sort: failure, traits: tracked | opaque})
+	case carried.sort == message && unseen:
+		s.Flags |= Logged | Examined
+	default:
+		s.Flags |= Kept
+	}
+	return w.fresh(call, t, "")
+}

@@ -1,0 +1,377 @@
+package walk
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/conflictlint/conflictlint/internal/graph"
+	"github.com/conflictlint/conflictlint/internal/ir"
+	"github.com/conflictlint/conflictlint/internal/kube"
+)
+
+const inherited = tracked | opaque | causeless | timedOut | terminal | permanent
+
+// wrap returns an error that keeps the chain of inner.
+func (w *walker) wrap(inner *Value, traits trait) *Value {
+	if inner.sort != failure || traits == 0 && inner.text == "" && inner.head != nil && !inner.is(aggregate) {
+		return inner
+	}
+	return w.make(shape{sort: failure, traits: inner.traits&inherited | traits, n: inner.n, at: inner.at, head: w.shallow(inner)})
+}
+
+// shallow cuts a chain that a loop keeps adding to.
+func (w *walker) shallow(v *Value) *Value {
+	const longestChain = 4
+	links := 0
+	for link := v; link.head != nil; link = link.head {
+		if links++; links == longestChain {
+			return v.head
+		}
+	}
+	return v
+}
+
+// mask returns an error in which the class of source can no longer be seen.
+func (w *walker) mask(at graph.Value, source *Value) shape {
+	if source.at.Valid() {
+		at = source.at
+	}
+	return shape{sort: failure, traits: source.traits & (tracked | causeless), at: at}
+}
+
+// standIn makes an error that was built because of the failure stand for it.
+func (w *walker) standIn(at graph.Value, v *Value) *Value {
+	if w.Class == kube.Success || v.is(opaque) {
+		return v
+	}
+	out := v.shape
+	out.traits |= tracked | causeless
+	if kube.Class(v.n) != w.Class && !out.at.Valid() {
+		out.at = at
+	}
+	return w.make(out)
+}
+
+var permanentName = regexp.MustCompile(`(?i)permanent|terminal|fatal|unrecoverable|no[nt]?retry`)
+
+// box turns a value of one of the user's error types into a failure.
+func (w *walker) box(s *state, at graph.Value, payload *Value) *Value {
+	t := at.Arg(0).Type()
+	if !t.Error || payload.sort == failure {
+		return payload
+	}
+	out := shape{sort: failure}
+	switch cause := s.carried(payload); {
+	case !cause.isError():
+		if t.Unwraps && w.prog.PackageOf(t.Name) == nil {
+			out.traits = opaque
+		}
+	case t.Unwraps && cause.sort == failure:
+		out = w.wrap(cause, tracked).shape
+	default:
+		out = w.mask(at, cause)
+		if source := at.Arg(0); cause.sort == failure && !cause.at.Valid() {
+			out.at = source
+		}
+	}
+	out.text, out.tail = t.Name, payload
+	if out.traits&tracked != 0 && permanentName.MatchString(t.Short()) {
+		s.Verdict = at.Arg(0)
+	}
+	return w.make(out)
+}
+
+// match reports whether an error has a type, and returns it as that type.
+func (w *walker) match(err *Value, t *ir.Type) (found *Value, known bool) {
+	switch {
+	case t.Name == "error":
+		return err, true
+	case t.Name == kube.Aggregate && err.is(aggregate), t.Name == kube.APIStatus && err.text == kube.StatusError:
+		return err, true
+	case t.Kind != ir.Interface && t.Name == err.text && t.Name != "":
+		if err.tail != nil {
+			return err.tail, true
+		}
+		return err, true
+	case t.Kind == ir.Interface && t.Name != kube.Aggregate && t.Name != kube.APIStatus:
+		return nil, err.text == kube.StatusError && w.Class != kube.Timeout && t.Name != ""
+	}
+	return nil, !err.is(opaque)
+}
+
+func (w *walker) assert(at graph.Value, x *Value) *Value {
+	if at.Instr().Flags&ir.CommaOK == 0 {
+		if x.sort == failure {
+			if found, _ := w.match(x, at.Type()); found != nil {
+				return found
+			}
+		}
+		return x
+	}
+	t := at.Type().Elem()
+	switch {
+	case x.sort == null:
+		return w.tuple([]*Value{w.typed(w.null, t), w.no})
+	case x.sort == empty && t.Object:
+		return w.tuple([]*Value{x, w.yes})
+	case x.sort != failure:
+		return w.tuple([]*Value{x, w.fresh(at, at.Type().Elems[1], "")})
+	}
+	found, known := w.match(x, t)
+	return w.matched(at, x, found, known)
+}
+
+// matched returns the pair that a type test of err yields.
+func (w *walker) matched(at graph.Value, err, found *Value, known bool) *Value {
+	switch {
+	case found != nil:
+		return w.tuple([]*Value{found, w.answer(err, true)})
+	case known:
+		return w.tuple([]*Value{w.null, w.answer(err, false)})
+	}
+	return w.tuple([]*Value{w.fresh(at, at.Type().Elem(), ""), w.unsure(err)})
+}
+
+func (w *walker) answer(about *Value, holds bool) *Value {
+	if about.is(tracked) {
+		return w.truth(holds, decided|tracked)
+	}
+	return w.truth(holds, 0)
+}
+
+func (w *walker) unsure(about *Value) *Value {
+	if about.is(tracked) || about.sort == murky {
+		return w.murky
+	}
+	return w.unknown
+}
+
+// as searches the chain of err for a type.
+func (w *walker) as(err *Value, t *ir.Type) (found *Value, known bool) {
+	known = true
+	for link := err; link != nil && link.sort == failure; link = link.head {
+		found, sure := w.match(link, t)
+		if found != nil {
+			return found, true
+		}
+		if known = known && sure; link.is(aggregate) {
+			break
+		}
+	}
+	return nil, known
+}
+
+func sentinelName(v *Value) string {
+	if v.tail == nil || v.tail.sort != symbol || v.tail.at.Valid() {
+		return ""
+	}
+	return strings.TrimSuffix(v.tail.text, contentStep)
+}
+
+func (w *walker) sameError(x, y *Value) bool {
+	a, b := sentinelName(x), sentinelName(y)
+	switch {
+	case x == y || a != "" && a == b:
+		return true
+	case x.is(timedOut) && kube.TimeoutSentinel(b), y.is(timedOut) && kube.TimeoutSentinel(a):
+		return true
+	}
+	return kube.Class(x.n) == kube.Timeout && kube.TransportSentinel(b)
+}
+
+func (w *walker) is(err, target *Value) *Value {
+	switch {
+	case err.sort == null:
+		return w.no
+	case err.sort != failure || target.sort != failure || err.is(opaque):
+		return w.unsure(err)
+	}
+	for link := err; link != nil && link.sort == failure; link = link.head {
+		if w.sameError(link, target) || link.text != "" && link.text == target.text && link.text != kube.StatusError {
+			return w.answer(err, true)
+		}
+		if link.text != "" && w.prog.Method(link.text, "Is") != nil {
+			return w.unsure(err)
+		}
+	}
+	return w.answer(err, false)
+}
+
+// test answers whether err is of a class.
+func (w *walker) test(s *state, at graph.Value, err *Value, class kube.Class) *Value {
+	switch {
+	case err.sort == null:
+		return w.no
+	case err.sort != failure || err.is(opaque):
+		return w.unsure(err)
+	}
+	holds := kube.Class(err.n) == class && class != kube.OtherClass
+	switch {
+	case !err.is(tracked):
+	case class == w.Class && !holds && w.Force.Valid() && liftTest(at) == w.Force:
+		holds = true
+		s.Flags |= SingledOut
+	case class == w.Class:
+		w.noteTest(s, at, Test{Masked: !holds, Mask: err.at})
+	case class == kube.Conflict:
+		s.Flags |= OtherThanConflict
+	}
+	return w.answer(err, holds)
+}
+
+// liftTest returns the call of the outermost predicate that at is part of.
+func liftTest(at graph.Value) graph.Value {
+	for f := at.Frame; f.Parent != nil && len(f.Fn.Results) == 1 && f.Fn.Results[0].Kind == ir.Bool && f.Dequeues() == (graph.Value{}); f = f.Parent {
+		if f.Prog.Effects(f.Fn).Has(graph.Writes) {
+			break
+		}
+		at = f.Call()
+	}
+	return at
+}
+
+func (w *walker) noteTest(s *state, at graph.Value, test Test) {
+	test.At, test.Top, test.Late = liftTest(at), w.site, s.Has(SingledOut) || s.GaveUp != nil && !s.GaveUp.Items
+	if w.detour.Valid() && !test.At.In(w.site.Frame).Valid() {
+		test.At = liftTest(w.detour)
+	}
+	if !slices.Contains(w.Tests, test) {
+		w.Tests = append(w.Tests, test)
+	}
+	if !test.Masked && (!s.Has(SingledOut) || s.Test.Model().Host != nil) {
+		s.Flags |= SingledOut
+		s.Test = test.At
+	}
+}
+
+var verbPattern = regexp.MustCompile(`%[-+# 0-9.*]*(?:\[(\d+)\])?[0-9.]*([a-zA-Z%])`)
+
+// wrapsArgument reports whether a format has %w for an argument.
+func wrapsArgument(format string, index int) bool {
+	next := 0
+	for _, verb := range verbPattern.FindAllStringSubmatch(format, -1) {
+		if n, err := strconv.Atoi(verb[1]); err == nil {
+			next = n - 1
+		}
+		if verb[2] == "%" {
+			continue
+		}
+		next += strings.Count(verb[0], "*")
+		if next == index && verb[2] == "w" {
+			return true
+		}
+		next++
+	}
+	return false
+}
+
+// newError models the functions that make an error from a message.
+func (w *walker) newError(s *state, call graph.Value, args []*Value, formats bool) *Value {
+	last := args[len(args)-1]
+	if formats && last.sort == list && last.head.sort == failure && len(args) > 1 {
+		format := args[len(args)-2]
+		if format.sort != literal {
+			return w.with(w.wrap(last.head, 0), opaque)
+		}
+		if wrapsArgument(format.text, int(last.n)) {
+			return w.wrap(last.head, 0)
+		}
+	}
+	if cause := s.carriedBy(args); cause.isError() {
+		return w.make(w.mask(call, cause))
+	}
+	if formats && len(args) > 1 && strings.Contains(args[len(args)-2].text, "%w") {
+		return w.make(shape{sort: failure, traits: opaque})
+	}
+	return w.make(shape{sort: failure, at: call})
+}
+
+// firstError returns the error among a wrapper's arguments: the tracked one if there is one.
+func (w *walker) firstError(call graph.Value, args []*Value) *Value {
+	found := w.null
+	for i, arg := range args {
+		t := call.Operand(i).Type()
+		if !t.Error && !t.Elem().Error {
+			continue
+		}
+		if arg.sort == list {
+			arg = arg.head
+		}
+		if arg.is(tracked) || found.sort == null || found.sort != failure && arg.sort == failure {
+			found = arg
+		}
+		if found.is(tracked) {
+			break
+		}
+	}
+	if found.sort != null && found.sort != failure && found.sort != murky {
+		return w.fresh(call, call.Type(), "")
+	}
+	return found
+}
+
+// transform models the functions that make one error from another.
+func (w *walker) transform(s *state, call graph.Value, args []*Value, model kube.Model) *Value {
+	err := w.firstError(call, args)
+	if err.sort != failure {
+		return err
+	}
+	switch model.Role {
+	case kube.Ignores:
+		switch holds := w.test(s, call, err, model.Class); {
+		case holds.sort != boolean:
+			return w.fresh(call, call.Type(), "")
+		case holds.n == 1:
+			s.Flags |= Examined
+			return w.null
+		}
+		return err
+	case kube.Aggregates:
+		out := w.mask(call, err)
+		out.traits, out.head = out.traits|aggregate|err.traits&opaque, w.shallow(err)
+		if err.is(aggregate) {
+			return err
+		}
+		return w.make(out)
+	case kube.Reduces:
+		if err.is(aggregate) {
+			return err.head
+		}
+		return err
+	case kube.Unwraps, kube.Causes:
+		for again := true; again && err.head != nil && !err.is(aggregate); again = model.Role == kube.Causes {
+			err = err.head
+		}
+		return err
+	case kube.Terminal:
+		w.Terminals = append(w.Terminals, call)
+		out := w.wrap(err, terminal).shape
+		out.tail = w.symbol(call)
+		return w.make(out)
+	case kube.Permanent:
+		return w.wrap(err, permanent)
+	default:
+		return w.wrap(err, 0)
+	}
+}
+
+// errorMethod models a method call on a failure. It returns nil if the method must be followed.
+func (w *walker) errorMethod(call graph.Value, err *Value) *Value {
+	switch name := call.Callee().Name; {
+	case name == "Error" && err.is(tracked):
+		text := w.mask(call, err)
+		text.sort = message
+		return w.make(text)
+	case name == "Error":
+		return w.unknown
+	case name == "Status" && err.text == kube.StatusError:
+		return w.make(shape{sort: status, traits: err.traits & tracked, n: err.n})
+	case name == "Errors" && err.is(aggregate):
+		return w.make(shape{sort: list, head: err.head})
+	case name == "Unwrap" && err.head != nil && call.Type().Error:
+		return err.head
+	}
+	return nil
+}
