@@ -7,7 +7,6 @@ package apply
 
 import (
 	"context"
-	"io"
 
 	"github.com/conflictlint/conflictlint/internal/finding"
 )
@@ -38,6 +37,8 @@ type Result struct {
 	Files   []File            // sorted by name
 	// Notes tell the user what to do next, such as to run `go mod vendor`.
 	Notes []string
+
+	before []finding.Finding
 }
 
 // Dropped is a fix that was not applied.
@@ -50,21 +51,4 @@ type Dropped struct {
 type File struct {
 	Name     string // absolute
 	Old, New []byte
-}
-
-// Plan applies fixes in memory until none is left. Its first call of analyze
-// has an empty overlay.
-func Plan(ctx context.Context, analyze Analyze) (*Result, error) {
-	return &Result{}, nil
-}
-
-// Write replaces the changed files. Its error names each file that it left
-// alone; Fixed and Left are then corrected to say what is on disk.
-func (r *Result) Write() error {
-	return nil
-}
-
-// Diff prints a patch for `git apply`, to be run in dir.
-func (r *Result) Diff(w io.Writer, dir string) error {
-	return nil
 }

@@ -1,12 +1,16 @@
 package fix
 
 import (
+	"go/version"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/semver"
+
+	"github.com/conflictlint/conflictlint/internal/fix/syntax"
 )
 
 const clientGoModule = "k8s.io/client-go"
@@ -48,6 +52,27 @@ func (m Module) hidesCancellation() bool {
 		return true
 	}
 	return semver.Compare(m.ClientGo, "v0.33.0") > 0 && semver.Compare(m.ClientGo, "v0.37.0") < 0
+}
+
+// wraps reports whether the API's predicates look through wrapped errors.
+func (m Module) wraps() bool { return m.clientGoAtLeast("v0.19.0") }
+
+func (m Module) clientGoAtLeast(release string) bool {
+	return semver.Major(m.ClientGo) != "v0" || strings.HasPrefix(m.ClientGo, "v0.0.0-") || semver.Compare(m.ClientGo, release) >= 0
+}
+
+// joinsErrors reports whether errors.Join and a second %w can be used.
+func (m Module) joinsErrors() bool { return m.Go == "" || version.Compare("go"+m.Go, "go1.20") >= 0 }
+
+// unvendored returns those of paths that the vendor folder lacks.
+func (m Module) unvendored(paths []string) []string {
+	return slices.DeleteFunc(paths, func(path string) bool {
+		if m.Vendor == "" || syntax.IsStandard(path) {
+			return true
+		}
+		files, _ := os.ReadDir(filepath.Join(m.Vendor, path))
+		return slices.ContainsFunc(files, func(file os.DirEntry) bool { return filepath.Ext(file.Name()) == ".go" })
+	})
 }
 
 func findUp(dir, name string) string {
@@ -104,7 +129,7 @@ func findWorkspace(root string) (dir string, work *modfile.WorkFile) {
 // workspaceClientGo selects as the go command does: the highest requirement,
 // then the replacements, of which those of go.work come last.
 func workspaceClientGo(dir string, work *modfile.WorkFile) string {
-	var version string
+	var highest string
 	var replacements []*modfile.Replace
 	for _, use := range work.Use {
 		path := use.Path
@@ -112,13 +137,13 @@ func workspaceClientGo(dir string, work *modfile.WorkFile) string {
 			path = filepath.Join(dir, path)
 		}
 		if mod := parseModFile(path); mod != nil {
-			if v := required(mod); semver.Compare(v, version) > 0 {
-				version = v
+			if v := required(mod); semver.Compare(v, highest) > 0 {
+				highest = v
 			}
 			replacements = append(replacements, mod.Replace...)
 		}
 	}
-	return replaced(version, append(replacements, work.Replace...))
+	return replaced(highest, append(replacements, work.Replace...))
 }
 
 func required(mod *modfile.File) string {
@@ -130,10 +155,10 @@ func required(mod *modfile.File) string {
 	return ""
 }
 
-func replaced(version string, replacements []*modfile.Replace) string {
-	result := version
+func replaced(selected string, replacements []*modfile.Replace) string {
+	result := selected
 	for _, r := range replacements {
-		if r.Old.Path == clientGoModule && (r.Old.Version == "" || r.Old.Version == version) {
+		if r.Old.Path == clientGoModule && (r.Old.Version == "" || r.Old.Version == selected) {
 			result = r.New.Version
 		}
 	}

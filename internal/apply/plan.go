@@ -1,0 +1,262 @@
+package apply
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"go/format"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/conflictlint/conflictlint/internal/finding"
+	"github.com/conflictlint/conflictlint/internal/fix"
+	"github.com/conflictlint/conflictlint/internal/fix/syntax"
+)
+
+// fixesPerFinding bounds how often one fix may lead to another.
+const fixesPerFinding = 4
+
+// place is the function of a finding's write. It names a finding from one
+// round to the next, in which positions move and rules change.
+type place struct{ pkg, function string }
+
+func placeOf(f finding.Finding) place { return place{f.Write.Package, f.Write.Function} }
+
+func countByPlace(findings []finding.Finding) map[place]int {
+	counts := map[place]int{}
+	for _, f := range findings {
+		counts[placeOf(f)]++
+	}
+	return counts
+}
+
+type planner struct {
+	analyze Analyze
+	// original holds each file that a fix has named, as it was analysed.
+	original map[string][]byte
+	base     Analysis
+	// refused are the fixes that do not compile, and futile the places where
+	// fixing only leads to another finding.
+	refused []Dropped
+	futile  map[place]string
+}
+
+// state is the code after some fixes.
+type state struct {
+	Analysis
+	files map[string][]byte
+	fixed []finding.Finding
+}
+
+// Plan applies fixes in memory until none is left. Its first call of analyze
+// has an empty overlay.
+func Plan(ctx context.Context, analyze Analyze) (*Result, error) {
+	p := &planner{analyze: analyze, original: map[string][]byte{}, futile: map[place]string{}}
+	var err error
+	if p.base, err = analyze(ctx, map[string][]byte{}); err != nil {
+		return nil, err
+	}
+	for {
+		end, err := p.converge(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if !p.markFutile(end) {
+			return p.result(end), nil
+		}
+	}
+}
+
+func (p *planner) converge(ctx context.Context) (state, error) {
+	now := state{Analysis: p.base, files: map[string][]byte{}}
+	for {
+		if err := ctx.Err(); err != nil {
+			return now, err
+		}
+		batch := p.choose(now)
+		if len(batch) == 0 {
+			return now, nil
+		}
+		pinned, err := p.pin(batch)
+		switch {
+		case err != nil:
+		case pinned:
+			// The edits must be made for the very bytes that were read.
+			if now.Analysis, err = p.run(ctx, now.files); len(now.fixed) == 0 {
+				p.base = now.Analysis
+			}
+		default:
+			now, err = p.advance(ctx, now, batch)
+		}
+		if err != nil {
+			return now, err
+		}
+	}
+}
+
+// choose returns fixes that can be applied together.
+func (p *planner) choose(now state) []finding.Finding {
+	allowed, used := countByPlace(p.base.Findings), countByPlace(now.fixed)
+	var batch []finding.Finding
+	var edits []finding.Edit
+	for _, f := range now.Findings {
+		at := placeOf(f)
+		if f.Fix == nil || p.futile[at] != "" || used[at] >= fixesPerFinding*max(allowed[at], 1) ||
+			slices.ContainsFunc(p.refused, func(d Dropped) bool { return slices.Equal(d.Finding.Fix.Edits, f.Fix.Edits) }) {
+			continue
+		}
+		if !slices.ContainsFunc(f.Fix.Edits, func(e finding.Edit) bool { return clashes(e, edits) }) {
+			batch, edits = append(batch, f), append(edits, f.Fix.Edits...)
+		}
+	}
+	return batch
+}
+
+func clashes(e finding.Edit, others []finding.Edit) bool {
+	return slices.ContainsFunc(others, func(o finding.Edit) bool {
+		return e != o && e.File == o.File && e.Start < o.End && o.Start < e.End
+	})
+}
+
+// pin reads the files of batch that are new to the plan, and reports whether there were any.
+func (p *planner) pin(batch []finding.Finding) (bool, error) {
+	known := len(p.original)
+	for name := range editsByFile(batch) {
+		if _, ok := p.original[name]; ok {
+			continue
+		}
+		data, err := os.ReadFile(name)
+		if err != nil {
+			return false, fmt.Errorf("reading a file to fix: %w", err)
+		}
+		p.original[name] = data
+	}
+	return len(p.original) > known, nil
+}
+
+func editsByFile(findings []finding.Finding) map[string][]finding.Edit {
+	edits := map[string][]finding.Edit{}
+	for _, f := range findings {
+		for _, e := range f.Fix.Edits {
+			edits[e.File] = append(edits[e.File], e)
+		}
+	}
+	return edits
+}
+
+func (p *planner) run(ctx context.Context, files map[string][]byte) (Analysis, error) {
+	overlay, _ := vendorStubs(files)
+	maps.Copy(overlay, p.original)
+	maps.Copy(overlay, files)
+	return p.analyze(ctx, overlay)
+}
+
+// advance applies as much of batch as compiles, halving it until a single fix is to blame.
+func (p *planner) advance(ctx context.Context, now state, batch []finding.Finding) (state, error) {
+	for {
+		next := state{files: maps.Clone(now.files), fixed: slices.Concat(now.fixed, batch)}
+		problem := p.edit(next.files, batch)
+		if problem == "" {
+			var err error
+			if next.Analysis, err = p.run(ctx, next.files); err != nil {
+				return now, err
+			}
+			problem = newError(now.Errors, next.Errors)
+		}
+		if problem == "" {
+			return next, nil
+		}
+		if len(batch) == 1 {
+			p.refused = append(p.refused, Dropped{batch[0], "the result would not compile: " + problem})
+			return now, nil
+		}
+		batch = batch[:len(batch)/2]
+	}
+}
+
+// edit applies batch to files and returns what went wrong, if anything.
+func (p *planner) edit(files map[string][]byte, batch []finding.Finding) string {
+	for name, edits := range editsByFile(batch) {
+		old, ok := files[name]
+		if !ok {
+			old = p.original[name]
+		}
+		edited, err := syntax.Apply(old, edits)
+		if err != nil {
+			return err.Error()
+		}
+		files[name] = keepFormatted(old, edited)
+	}
+	return ""
+}
+
+// keepFormatted formats a file that was formatted before, which puts the
+// imports of several fixes in order. It keeps a BOM and CRLF.
+func keepFormatted(old, edited []byte) []byte {
+	const bom = "\ufeff"
+	gofmt := func(src []byte) []byte {
+		out, err := format.Source(bytes.ReplaceAll(bytes.TrimPrefix(src, []byte(bom)), []byte("\r\n"), []byte("\n")))
+		if err != nil {
+			return src
+		}
+		if bytes.Contains(old, []byte("\r\n")) {
+			out = bytes.ReplaceAll(out, []byte("\n"), []byte("\r\n"))
+		}
+		if bytes.HasPrefix(old, []byte(bom)) {
+			out = append([]byte(bom), out...)
+		}
+		return out
+	}
+	if !bytes.Equal(gofmt(old), old) {
+		return edited
+	}
+	return gofmt(edited)
+}
+
+func newError(before, after []CompileError) string {
+	for _, e := range after {
+		if !slices.Contains(before, e) {
+			return e.Message
+		}
+	}
+	return ""
+}
+
+// markFutile notes the places where fixes left as many findings as there were,
+// and reports whether it found a new one.
+func (p *planner) markFutile(end state) bool {
+	before, after, known := countByPlace(p.base.Findings), countByPlace(end.Findings), len(p.futile)
+	fixed := countByPlace(end.fixed)
+	for _, f := range end.Findings {
+		if at := placeOf(f); fixed[at] > 0 && after[at] >= max(before[at], 1) && p.futile[at] == "" {
+			p.futile[at] = "the write would still be reported, as " + f.Rule + ", which needs a change by hand"
+		}
+	}
+	return len(p.futile) > known
+}
+
+func (p *planner) result(end state) *Result {
+	r := &Result{Fixed: end.fixed, Left: slices.Clone(end.Findings), before: p.base.Findings}
+	for i, f := range r.Left {
+		if f.Fix == nil {
+			continue
+		}
+		reason := p.futile[placeOf(f)]
+		if j := slices.IndexFunc(p.refused, func(d Dropped) bool { return slices.Equal(d.Finding.Fix.Edits, f.Fix.Edits) }); j >= 0 {
+			reason = p.refused[j].Reason
+		}
+		if reason == "" {
+			reason = "fixes of this function keep leading to further findings"
+		}
+		r.Dropped = append(r.Dropped, Dropped{f, reason})
+		r.Left[i].Fix, r.Left[i].Advice = nil, fix.Advice(f.Rule)
+	}
+	for _, name := range slices.Sorted(maps.Keys(end.files)) {
+		if !bytes.Equal(p.original[name], end.files[name]) {
+			r.Files = append(r.Files, File{name, p.original[name], end.files[name]})
+		}
+	}
+	_, r.Notes = vendorStubs(end.files)
+	return r
+}

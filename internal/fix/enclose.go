@@ -1,0 +1,321 @@
+package fix
+
+import (
+	"errors"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/conflictlint/conflictlint/internal/fix/prove"
+	"github.com/conflictlint/conflictlint/internal/fix/syntax"
+)
+
+// enclosure is the statements from a read to a write, moving into a new retry.
+type enclosure struct {
+	move
+	write    *prove.Site
+	conflict prove.Path
+	backoff  string
+}
+
+// enclose puts the statements from first to the write in a retry. Each attempt
+// gets object anew. prepare, if not nil, edits the statements before they move.
+func (r *rewriter) enclose(s *prove.Site, first ast.Stmt, object *types.Var, cached bool, prepare func() error) error {
+	f := s.File
+	last := f.Beside(first, s.Last())
+	if last == nil || f.Loop(s.Call) != f.Loop(first) || !s.Fails() {
+		return errors.New("the write runs in a loop of its own, after one read")
+	}
+	e := &enclosure{move: move{rewriter: r, f: f, leave: plainReturn}, write: s, conflict: s.On(prove.Conflict), backoff: "DefaultRetry"}
+	if cached {
+		e.backoff = "DefaultBackoff"
+	}
+	returned := e.returnsPlainly(first)
+	if returned {
+		last = f.Beside(first, e.conflict.Last)
+		if last.Pos() < s.Last().Pos() {
+			last = f.Beside(first, s.Last())
+		}
+	}
+	e.stmts = f.Run(first, last)
+	if err := prove.Repeatable(f, e.stmts, s.Call, object); err != nil {
+		return err
+	}
+	if err := e.checkRest(); err != nil {
+		return err
+	}
+	if prepare != nil {
+		if !returned {
+			return errShape
+		}
+		if err := prepare(); err != nil {
+			return err
+		}
+	}
+	switch {
+	case returned:
+		return e.keepHandler()
+	case f.Parent(s.Stmt) == f.Parent(first):
+		return e.cutAtWrite()
+	}
+	return e.moveHandlerOut()
+}
+
+// returnsPlainly reports whether the write's error is only returned, by a
+// statement that can move with the others.
+func (e *enclosure) returnsPlainly(first ast.Stmt) bool {
+	c := e.conflict
+	if c.Return() == nil || len(c.Steps) > 0 || e.f.Beside(first, c.Last) == nil || testFor(c) != nil {
+		return false
+	}
+	return c.ReturnsIt() || e.module.wraps() && maskOf(c) != nil && e.f.Called(maskOf(c)) == "fmt.Errorf"
+}
+
+// checkRest checks what follows the write within the closure. It runs once,
+// unless it fails with a Conflict of its own.
+func (e *enclosure) checkRest() error {
+	for range syntax.Own[*ast.DeferStmt](e.stmts.Block()) {
+		return errors.New("a deferred call would run too early")
+	}
+	if writesBesides(e.write, e.stmts.Block()) {
+		return errOtherWrites
+	}
+	success := e.write.On(prove.Success)
+	for _, stmt := range append(success.Steps, success.Last) {
+		if stmt == nil || stmt == e.write.Stmt || !syntax.Contains(e.stmts, stmt) {
+			continue
+		}
+		for ret := range syntax.Own[*ast.ReturnStmt](stmt) {
+			for _, result := range ret.Results {
+				if syntax.IsError(e.f.Info.TypeOf(result)) && !success.Kept(result) {
+					return errors.New("a failure after the write could repeat it")
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// errName returns the variable that takes the retry's error, and whether that
+// must be declared.
+func (e *enclosure) errName() (string, bool) {
+	f, scope := e.f, e.f.Scope(e.stmts[0])
+	candidates := append([]*types.Var{e.write.Err}, f.Locals(e.stmts.Block())...)
+	for _, v := range candidates {
+		if v == nil || !syntax.IsError(v.Type()) || !f.Assigns(e.stmts.Block(), v) || v != e.write.Err && v.Name() != "err" {
+			continue
+		}
+		if !syntax.Declares(e.stmts, v) || v.Parent() == scope {
+			return v.Name(), syntax.Declares(e.stmts, v)
+		}
+	}
+	return e.errorName(f, e.stmts[len(e.stmts)-1], "err", "retryErr", false)
+}
+
+func (e *enclosure) stays(id *ast.Ident) bool { return !syntax.Contains(e.stmts, id) }
+
+func (e *enclosure) rewriteExits(except ...ast.Node) error {
+	for _, exit := range e.f.Exits(e.stmts.Block()) {
+		if slices.ContainsFunc(except, func(n ast.Node) bool { return syntax.Contains(n, exit) }) {
+			continue
+		}
+		if err := e.exit(exit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// keepHandler moves the write's return into the closure with the rest.
+func (e *enclosure) keepHandler() error {
+	f := e.f
+	if !e.conflict.ReturnsIt() {
+		if err := e.wrapInstead(f, maskOf(e.conflict), e.conflict.Err); err != nil {
+			return err
+		}
+	}
+	last := e.stmts[len(e.stmts)-1]
+	if next, ok := f.Next(last).(*ast.ReturnStmt); ok && f.Text(next) == "return nil" {
+		e.stmts, last = append(e.stmts, next), next
+	}
+	if ret := e.conflict.Return(); len(ret.Results) == 1 && len(e.write.Results()) == 2 && ret.Results[0] == ast.Expr(e.write.Call) {
+		return e.keepResult(ret)
+	}
+	e.failure, _ = results(f, e.conflict.Return())
+	e.direct = true
+	tail := ""
+	final, terminal := last.(*ast.ReturnStmt)
+	switch {
+	case terminal:
+		prefix, _ := results(f, final)
+		e.ending = "return " + prefix + "nil"
+	case prove.Terminates(f, last):
+		terminal, e.ending = true, "return "+e.failure+"nil"
+	default:
+		tail, e.ending = "return nil", endingOf(prove.Assumption{File: f}.After(last))
+	}
+	if err := e.rewriteExits(); err != nil {
+		return err
+	}
+	name, declare := e.errName()
+	after := lines(e.carriedExit(), ifThen(name+" != nil", "return "+e.failure+name), e.earlyExit())
+	if terminal && e.early == "" && e.ending == "return "+e.failure+"nil" {
+		after = lines(e.carriedExit(), "return "+e.failure+name)
+	} else if terminal {
+		after = lines(after, e.ending)
+	}
+	return e.finish(name, declare, "", tail, after)
+}
+
+// keepResult handles a function that returns both results of the write.
+func (e *enclosure) keepResult(ret *ast.ReturnStmt) error {
+	f := e.f
+	if !prove.Terminates(f, e.stmts.Block()) {
+		return errExits
+	}
+	result := e.Fresh(f, ret, "updated", "result")
+	for _, exit := range f.Exits(e.stmts.Block()) {
+		other, ok := exit.(*ast.ReturnStmt)
+		switch {
+		case !ok || len(other.Results) == 0:
+			return errExits
+		case len(other.Results) == 1:
+			name, declare := e.errorName(f, other, "err", "writeErr", false)
+			text := result + ", " + name + " = " + f.Text(other.Results[0]) + "\nreturn " + name
+			if declare && f.Lookup(name, other.Pos()) == nil {
+				text = "var " + name + " error\n" + text
+			}
+			e.Replace(f, other, text)
+		case f.IsNil(other.Results[0]):
+			e.ReplaceRange(f, other.Results[0].Pos(), other.Results[1].Pos(), "")
+		default:
+			e.ReplaceRange(f, other.Pos(), other.Results[1].Pos(), result+" = "+f.Text(other.Results[0])+"\nreturn ")
+		}
+	}
+	name, declare := e.errName()
+	declaration := "var " + result + " " + e.Type(f, e.stmts[0], f.Func(ret).Sig.Results().At(0).Type())
+	return e.finish(name, declare, declaration, "", "return "+result+", "+name)
+}
+
+// cutAtWrite ends the closure with the write, and leaves the code that deals
+// with its error where it is.
+func (e *enclosure) cutAtWrite() error {
+	f, s := e.f, e.write
+	check, inIf := s.Stmt.(*ast.IfStmt)
+	if s.Err == nil || s.Assign != s.Stmt && !inIf {
+		return errShape
+	}
+	e.stmts = f.Run(e.stmts[0], s.Stmt)
+	e.ending = endingOf(s.On(prove.Success))
+	name, declare := e.errName()
+	tail, after := "return "+s.Err.Name(), ""
+	var handling ast.Node
+	if inIf {
+		handling = syntax.Range{From: check.Cond.Pos(), To: check.End()}
+		e.outside = append(e.outside, check.Cond, check.Body)
+		if check.Else != nil {
+			e.outside = append(e.outside, check.Else)
+		}
+		e.Rename(f, check, s.Err, name, handling)
+		after = "if " + e.Take(f, handling.Pos(), handling.End())
+		e.Replace(f, check, e.lastStep(name))
+		tail = ""
+	}
+	if err := e.shareHandler(handling); err != nil {
+		return err
+	}
+	return e.finish(name, declare, "", tail, lines(e.carriedExit(), e.earlyExit(), after))
+}
+
+// lastStep returns the write of an if statement as the end of the closure.
+func (e *enclosure) lastStep(outer string) string {
+	f, s := e.f, e.write
+	if len(s.Assign.Lhs) == 1 {
+		return "return " + f.Text(s.Call)
+	}
+	op := " = "
+	if syntax.Declares(s.Assign, s.Err) && (f.Var(s.Result()) != nil || f.Lookup(s.Err.Name(), s.Stmt.Pos()) == nil || s.Err.Name() != outer) {
+		op = " := "
+	}
+	return f.Text(s.Result()) + ", " + s.Err.Name() + op + f.Text(s.Call) + "\nreturn " + s.Err.Name()
+}
+
+// moveHandlerOut handles a write that stands in a branch: what deals with its
+// error moves to after the retry.
+func (e *enclosure) moveHandlerOut() error {
+	f, s := e.f, e.write
+	check := s.Check()
+	success := s.On(prove.Success)
+	goesOn := slices.ContainsFunc(append(success.Steps, success.Last), func(stmt ast.Stmt) bool { return stmt != nil && syntax.Contains(e.stmts, stmt) })
+	if s.Err == nil || prove.Terminates(f, e.stmts.Block()) {
+		return errShape
+	}
+	e.ending = endingOf(prove.Assumption{File: f, Err: s.Err}.After(e.stmts[len(e.stmts)-1]))
+	name, declare := e.errName()
+	var handling ast.Node
+	after := ""
+	switch {
+	case check == nil && s.Assign == s.Stmt && !goesOn && name == s.Err.Name():
+		e.After(f, s.Stmt, "return "+name)
+	case check == nil, check.Else != nil, e.conflict.Holds(check.Cond) != prove.True, f.Text(check.Cond) != s.Err.Name()+" != nil",
+		goesOn && !prove.Terminates(f, check.Body):
+		return errShape
+	default:
+		handling, e.outside = check.Body, append(e.outside, check.Body)
+		after = "if " + name + " != nil " + f.Renamed(check.Body, s.Err, name)
+		e.Replace(f, check.Body, "{\nreturn "+s.Err.Name()+"\n}")
+	}
+	if err := e.shareHandler(handling); err != nil {
+		return err
+	}
+	return e.finish(name, declare, "", "return nil", lines(e.carriedExit(), e.earlyExit(), after))
+}
+
+// shareHandler rewrites the exits. A failure that is handled word for word as
+// the write's is goes to that one handler.
+func (e *enclosure) shareHandler(handling ast.Node) error {
+	f, s := e.f, e.write
+	var shared []ast.Node
+	if check := s.Check(); check != nil && f.Text(check.Cond) == s.Err.Name()+" != nil" && prove.Terminates(f, check.Body) {
+		for other := range syntax.Own[*ast.IfStmt](e.stmts.Block()) {
+			if other.End() <= s.Stmt.Pos() && f.Text(other.Cond) == f.Text(check.Cond) && slices.Equal(strings.Fields(f.Text(other.Body)), strings.Fields(f.Text(check.Body))) {
+				e.Replace(f, other.Body, "{\nreturn "+s.Err.Name()+"\n}")
+				shared = append(shared, other.Body)
+			}
+		}
+	}
+	if handling != nil {
+		shared = append(shared, handling)
+	}
+	return e.rewriteExits(shared...)
+}
+
+// finish replaces the statements by the retry and what follows it.
+func (e *enclosure) finish(name string, declare bool, declarations, tail, after string) error {
+	f, first := e.f, e.stmts[0]
+	hoisted, err := e.hoist(e.stays, name, false)
+	if err != nil {
+		return err
+	}
+	pos, end := f.Start(first), f.Finish(e.stmts)
+	closure := "func() error {\n" + lines(e.Take(f, pos, end), tail) + "\n}"
+	e.ReplaceRange(f, pos, end, lines(declarations, hoisted, e.retry(closure, name, declare, after)))
+	return nil
+}
+
+// retry returns the code that runs closure, puts its error in name and goes on with after.
+func (e *enclosure) retry(closure, name string, declare bool, after string) string {
+	f, first := e.f, e.stmts[0]
+	pkg := e.Import(f, first, retryPkg)
+	call := func(closure string) string {
+		return pkg + ".RetryOnConflict(" + pkg + "." + e.backoff + ", " + closure + ")"
+	}
+	switch {
+	case e.module.hidesCancellation():
+		return lines(e.flags(), e.guarded(f, first, closure, call, lifted{err: name, newErr: declare}), after)
+	case after == "return "+name:
+		return "return " + call(closure)
+	}
+	return lines(e.flags(), lifted{call: call(closure), err: name, define: declare}.assignment(), after)
+}

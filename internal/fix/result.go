@@ -1,0 +1,276 @@
+package fix
+
+import (
+	"errors"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/conflictlint/conflictlint/internal/fix/prove"
+	"github.com/conflictlint/conflictlint/internal/fix/syntax"
+)
+
+// sent returns the argument of a call that has the type of its result, or nil.
+func sent(s *prove.Site) ast.Expr {
+	if s == nil || len(s.Results()) != 2 || !prove.IsObject(s.Results()[0]) {
+		return nil
+	}
+	i := slices.IndexFunc(s.Call.Args, func(arg ast.Expr) bool { return types.Identical(s.File.Info.TypeOf(arg), s.Results()[0]) })
+	if i < 0 || s.File.Root(s.Call.Args[i]) == nil || !prove.Reusable(s.File, s.Call.Args[i]) {
+		return nil
+	}
+	return s.Call.Args[i]
+}
+
+// onSuccess gives a call's object a new variable, and runs use on it if the call succeeds.
+func (r *rewriter) onSuccess(s *prove.Site, use func(result string) string) error {
+	f, check := s.File, s.Check()
+	name := r.Fresh(f, s.Stmt, "updated", "written")
+	leaves := check != nil && check.Else == nil && prove.Terminates(f, check.Body) && f.Text(check.Cond) == s.Err.Name()+" != nil"
+	if leaves {
+		r.After(f, check, use(name))
+	}
+	return r.lift(s, name, func(l lifted) string {
+		if leaves {
+			return l.assignment()
+		}
+		return lines(l.assignment(), ifThen(l.err+" == nil", use(name)))
+	})
+}
+
+// keepResult keeps the version that the first of two writes returns.
+func keepResult(r *rewriter) (string, error) {
+	candidates := append([]*prove.Site{r.site(r.finding.Evidence.Earlier), r.site(r.finding.Span)}, r.chain()...)
+	first := candidates[0]
+	if first != nil && sent(first) != nil && first.Assign == nil {
+		first = r.dropsResultOf(first, candidates[1:])
+	}
+	if first == nil || sent(first) == nil || first.Result() == nil {
+		return "", errShape
+	}
+	f, object := first.File, sent(first)
+	if !syntax.IsBlank(first.Result()) {
+		return "", errors.New("the first write's result is kept in another variable")
+	}
+	return "keep what the first write returns", r.onSuccess(first, func(result string) string {
+		if onlySends(first, object) {
+			return f.Text(object) + " = " + result
+		}
+		// The result would wipe edits that only the second write stores, or not reach the caller.
+		value := f.Text(syntax.Pointee(object))
+		if _, ok := syntax.Member(f.Info.TypeOf(object), "ResourceVersion").(*types.Var); ok {
+			return value + ".ResourceVersion = " + result + ".ResourceVersion"
+		}
+		return value + ".SetResourceVersion(" + result + ".GetResourceVersion())"
+	})
+}
+
+// dropsResultOf returns the one call of the helper around write, in the
+// functions of the other sites, that discards its object.
+func (r *rewriter) dropsResultOf(write *prove.Site, others []*prove.Site) *prove.Site {
+	var found []*prove.Site
+	for _, other := range others {
+		if other == nil {
+			continue
+		}
+		for call := range syntax.All[*ast.CallExpr](other.File.Decl(other.Call)) {
+			_, decl := other.File.Source(other.File.Callee(call))
+			s := prove.SiteOf(other.File, call)
+			if decl != nil && ast.Node(decl) == write.File.Func(write.Call).Node && s.Result() != nil && syntax.IsBlank(s.Result()) &&
+				!slices.ContainsFunc(found, func(known *prove.Site) bool { return known.Call == call }) {
+				found = append(found, s)
+			}
+		}
+	}
+	if len(found) != 1 {
+		return nil
+	}
+	return found[0]
+}
+
+// onlySends reports whether object is a variable that was read in this function,
+// and has no edit or alias that the write does not store.
+func onlySends(s *prove.Site, object ast.Expr) bool {
+	f, v := s.File, s.File.Var(object)
+	rd := readBefore(f, s.Stmt, s.Call)
+	if rd == nil || rd.object != v || v.Kind() != types.LocalVar {
+		return false
+	}
+	status := strings.Contains(f.Text(s.Call.Fun), "Status")
+	for _, id := range f.Refs(f.Func(s.Call).Body, v) {
+		if id.Pos() < rd.Call.End() || id.Pos() > s.Stmt.Pos() {
+			continue
+		}
+		sel, ok := f.Parent(id).(*ast.SelectorExpr)
+		if !ok || sel.Sel.Name == "Object" || (sel.Sel.Name == "Status") != status && sel.Sel.Name != "Name" && sel.Sel.Name != "Namespace" {
+			return false
+		}
+		if assign, ok := f.Stmt(id).(*ast.AssignStmt); ok && f.Root(assign.Lhs[0]) != v && f.Root(assign.Rhs[0]) == v {
+			return false
+		}
+	}
+	return true
+}
+
+// failedUse returns the call whose result is used although it failed, and that use.
+func (r *rewriter) failedUse() (*prove.Site, ast.Node) {
+	f, use := r.program.At(r.finding.Evidence.Sink)
+	candidates := append([]*prove.Site{r.site(r.finding.Span)}, r.chain()...)
+	for _, read := range r.finding.Evidence.Reads {
+		candidates = append(candidates, r.site(read))
+	}
+	for _, s := range candidates {
+		if s == nil || s.Err == nil || s.File != f || f.Decl(use) != f.Decl(s.Call) {
+			continue
+		}
+		object := objectOf(s)
+		if object != nil && (f.Mentions(use, f.Root(object)) || f.Mentions(f.Stmt(use), f.Root(object))) && (!syntax.Contains(use, s.Call) || s.Result() != nil) {
+			return s, use
+		}
+	}
+	return nil, nil
+}
+
+// objectOf returns what a call's object goes into, or nil.
+func objectOf(s *prove.Site) ast.Expr {
+	if request := prove.AsRequest(s.File, s.Call); request != nil && request.InPlace {
+		return request.Object
+	}
+	if s.Result() == nil || syntax.IsBlank(s.Result()) {
+		return nil
+	}
+	return s.Result()
+}
+
+// readExisting reads the stored object where a Create's AlreadyExists is tolerated.
+func readExisting(r *rewriter) (string, error) {
+	s, use := r.failedUse()
+	if s == nil {
+		return "", errShape
+	}
+	f, request, exists := s.File, prove.AsRequest(s.File, s.Call), s.On(prove.AlreadyExists)
+	test := testFor(exists)
+	if request == nil || request.Verb != "Create" || test == nil {
+		return "", errShape
+	}
+	other := s.On(prove.Forbidden)
+	if !other.Fails() || other.Reaches(use) || !request.InPlace && sent(s) != nil && f.Text(sent(s)) == f.Text(s.Result()) {
+		return "", errShape
+	}
+	g, err := r.newGetter(request)
+	if err != nil {
+		return "", err
+	}
+	g.nameObject(s.Stmt)
+	const message = "read the object that already exists"
+	get := func(result, err string) string {
+		if request.InPlace {
+			return err + " = " + g.get(g.object)
+		}
+		return result + ", " + err + " = " + g.get("")
+	}
+	if branch := exists.Branch(); branch != nil && len(syntax.Body(branch)) > 0 && !slices.Contains(other.Branches, branch) {
+		if !f.Portable(other.Last, branch.End()-1) {
+			return "", errShape
+		}
+		r.Prepend(f, branch, ifThen(get(f.Text(objectOf(s)), s.Err.Name())+"; "+s.Err.Name()+" != nil", f.Text(other.Last)))
+		return message, nil
+	}
+	if err := r.settle(f, test, false); err != nil {
+		return "", err
+	}
+	return message, r.between(s, func(l lifted) string {
+		return ifThen(r.is(f, s.Stmt, prove.AlreadyExists, l.err), get(l.result, l.err))
+	})
+}
+
+// keepOldObject stops a failed write from emptying the variable that it sent.
+func keepOldObject(r *rewriter) (string, error) {
+	candidates := append([]*prove.Site{r.site(r.finding.Span)}, r.chain()...)
+	i := slices.IndexFunc(candidates, func(s *prove.Site) bool {
+		return sent(s) != nil && s.Err != nil && s.Result() != nil && s.File.Text(s.Result()) == s.File.Text(sent(s))
+	})
+	if i < 0 {
+		return "", errShape
+	}
+	s := candidates[i]
+	f, object := s.File, s.File.Root(s.Result())
+	if s.Assign.Tok == token.DEFINE && syntax.Declares(s.Assign, object) {
+		return "", errShape
+	}
+	for _, step := range s.On(prove.Forbidden).Steps {
+		if test, ok := step.(*ast.IfStmt); ok && f.Mentions(test.Cond, object) && len(f.Exits(test)) > 0 && prove.Failed(f, test, s.Err) {
+			return "", errors.New("with the old object, a test of it would turn the failure into something else")
+		}
+	}
+	const message = "keep the old object when the write fails"
+	if f.Var(s.Result()) != nil && !f.ReadAfter(s.Last(), object) && (s.Check() == nil || s.Check().Else == nil) {
+		r.Replace(f, s.Result(), "_")
+		return message, nil
+	}
+	return message, r.onSuccess(s, func(result string) string { return f.Text(s.Result()) + " = " + result })
+}
+
+// useSentObject makes an event or a message about a failed write name the object that was sent.
+func useSentObject(r *rewriter) (string, error) {
+	s, use := r.failedUse()
+	if s == nil || s.Result() == nil || sent(s) == nil {
+		return "", errShape
+	}
+	f, stmt, result := s.File, s.File.Stmt(use), s.File.Var(s.Result())
+	_, method := f.Method(prove.CallOf(stmt))
+	event := strings.HasPrefix(method, "Event") || method == "AnnotatedEventf"
+	if result == nil || !event && !prove.Logs(f, stmt) && !prove.Failed(f, stmt, s.Err) || !f.Portable(sent(s), stmt.Pos()) || f.Assigns(stmt, result) {
+		return "", errShape
+	}
+	// After a Create, only the result has the UID that ties an event to its object.
+	if r.verb() == "Create" && !prove.Failed(f, stmt, s.Err) {
+		return "", errShape
+	}
+	if !is[*ast.ExprStmt](stmt) && !is[*ast.ReturnStmt](stmt) {
+		return "", errShape
+	}
+	for _, id := range f.Refs(stmt, result) {
+		if is[*ast.SelectorExpr](f.Parent(id)) {
+			r.Replace(f, id, f.Text(syntax.Pointee(sent(s))))
+		} else if f.Parent(id) != stmt {
+			r.Replace(f, id, f.Text(sent(s)))
+		}
+	}
+	if !slices.ContainsFunc(f.Refs(f.Decl(stmt), result), func(id *ast.Ident) bool {
+		return !f.IsAssigned(id) && (!syntax.Contains(stmt, id) || f.Parent(id) == stmt)
+	}) {
+		r.Replace(f, s.Result(), "_")
+		if s.Assign.Tok == token.DEFINE && !syntax.Declares(s.Assign, s.Err) {
+			r.assignInstead(f, s.Assign)
+		}
+	}
+	return "use the object that was sent, since a failed write returns none", nil
+}
+
+// returnOnFailure returns where a failure is only logged and its result then used.
+func returnOnFailure(r *rewriter) (string, error) {
+	s, use := r.failedUse()
+	if s == nil || s.File.Func(s.Call).ErrorResult() == nil {
+		return "", errShape
+	}
+	f, path := s.File, s.On(prove.Forbidden)
+	branch := path.Branch()
+	if branch == nil || syntax.Contains(branch, use) || prove.Terminates(f, branch) || slices.Contains(s.On(prove.Success).Branches, branch) {
+		return "", errShape
+	}
+	// A branch that NotFound also takes may be the way on to a Create.
+	if prove.Finds(f, f.Func(s.Call).Body, func(q *prove.Request) bool { return q.Verb == "Create" && q.Call != s.Call }) {
+		return "", errors.New("the failure may be expected, as the function also creates the object")
+	}
+	if lit, ok := f.Func(s.Call).Node.(*ast.FuncLit); ok && isClientGoRetry(f, f.Parent(lit)) && r.module.hidesCancellation() {
+		return "", errors.New("this release of client-go would take a cancelled context for success")
+	}
+	if _, err := r.newDelivery(s, prove.Path{Steps: path.Steps}); err != nil {
+		return "", err
+	}
+	r.Append(f, branch, r.failure(f, s.Stmt, s.Err.Name()))
+	return "return when the call fails", nil
+}
