@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/workqueue"
 
 	"example.com/operator/rotate"
 )
@@ -42,15 +43,31 @@ func run(ctx context.Context) error {
 	}
 	defer requests.Stop()
 
-	rotator := rotate.Rotator{Secrets: client.Secrets(namespace)}
+	queue := workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[string]())
+	defer queue.ShutDown()
+	go work(ctx, queue, rotate.Rotator{Secrets: client.Secrets(namespace)})
 	for event := range requests.ResultChan() {
 		if request, ok := event.Object.(*corev1.ConfigMap); ok {
-			if err := rotator.Handle(ctx, request.Data["secret"]); err != nil {
-				log.Print(err)
-			}
+			queue.Add(request.Data["secret"])
 		}
 	}
 	return nil
+}
+
+func work(ctx context.Context, queue workqueue.TypedRateLimitingInterface[string], rotator rotate.Rotator) {
+	for {
+		name, closed := queue.Get()
+		if closed {
+			return
+		}
+		if err := rotator.Handle(ctx, name); err != nil {
+			log.Print(err)
+			queue.AddRateLimited(name)
+		} else {
+			queue.Forget(name)
+		}
+		queue.Done(name)
+	}
 }
 
 // claim labels the namespace at start-up.
