@@ -31,6 +31,18 @@ func countByPlace(findings []finding.Finding) map[place]int {
 	return counts
 }
 
+// burden weighs the findings of each place. Trading a default finding for a
+// strict one is a gain.
+func burden(findings []finding.Finding) map[place]int {
+	weights := countByPlace(findings)
+	for _, f := range findings {
+		if f.Tier == finding.Default {
+			weights[placeOf(f)]++
+		}
+	}
+	return weights
+}
+
 type planner struct {
 	analyze Analyze
 	// original holds each file that a fix has named, as it was analysed.
@@ -226,7 +238,7 @@ func newError(before, after []CompileError) string {
 // markFutile notes the places where fixes left as many findings as there were,
 // and reports whether it found a new one.
 func (p *planner) markFutile(end state) bool {
-	before, after, known := countByPlace(p.base.Findings), countByPlace(end.Findings), len(p.futile)
+	before, after, known := burden(p.base.Findings), burden(end.Findings), len(p.futile)
 	fixed := countByPlace(end.fixed)
 	for _, f := range end.Findings {
 		if at := placeOf(f); fixed[at] > 0 && after[at] >= max(before[at], 1) && p.futile[at] == "" {

@@ -91,15 +91,12 @@ func (a *attempt) body() *ast.BlockStmt {
 	return a.File.Func(a.Call).Body
 }
 
-// guardRetry rewrites a call of client-go's retry so that the attempt's own
-// error counts. head is the call up to its last argument.
-func (r *rewriter) guardRetry(s *prove.Site, head, before string, after func(err string) string) error {
+// guardCall returns the way to write a lifted call of client-go's retry so that
+// the attempt's own error counts. head is the call up to its last argument.
+func (r *rewriter) guardCall(s *prove.Site, head string) func(lifted) string {
 	f, fn := s.File, s.Call.Args[len(s.Call.Args)-1]
 	closure := r.Take(f, fn.Pos(), fn.End())
-	if _, literal := fn.(*ast.FuncLit); !literal && !prove.Reusable(f, fn) {
-		return errShape
+	return func(l lifted) string {
+		return r.guarded(f, s.Stmt, closure, func(closure string) string { return head + closure + ")" }, l)
 	}
-	return r.lift(s, "", func(l lifted) string {
-		return lines(before, r.guarded(f, s.Stmt, closure, func(closure string) string { return head + closure + ")" }, l), after(l.err))
-	})
 }

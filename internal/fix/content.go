@@ -202,11 +202,11 @@ func addFields(f *syntax.File, lit *ast.CompositeLit, set map[string]ast.Expr) b
 func fieldEdited(f *syntax.File, id *ast.Ident) (field string, known bool) {
 	call, _ := syntax.Enclosing[*ast.CallExpr](f, id)
 	name := ""
-	if fn := f.Callee(call); fn != nil && f.Stmt(call) == f.Stmt(id) {
-		name = fn.Name()
+	if called := f.Called(call); strings.Contains(called, "k8s.io/") && f.Stmt(call) == f.Stmt(id) {
+		name = called[strings.LastIndexByte(called, '.')+1:]
 	}
 	for _, field := range metadataFields {
-		if strings.HasSuffix(strings.TrimSuffix(name, "s"), strings.TrimSuffix(field, "s")) && strings.Contains(syntax.PathOf(f.Callee(call)), "k8s.io/") {
+		if strings.HasSuffix(strings.TrimSuffix(name, "s"), strings.TrimSuffix(field, "s")) {
 			return field, true
 		}
 	}

@@ -242,3 +242,18 @@ func (d *delivery) before(test ast.Stmt, cond string) error {
 	d.Before(d.File, test, ifThen(cond, d.statement(d.err)))
 	return nil
 }
+
+// besideOthers delivers a Conflict that test keeps out of the branch for other errors.
+func (d *delivery) besideOthers(test ast.Expr) error {
+	f, check := d.File, d.Check()
+	if err := d.settle(f, test, false); err != nil {
+		return err
+	}
+	deliver := ifThen(f.Renamed(test, d.Err, d.err), d.statement(d.err))
+	if d.returns {
+		d.Prepend(f, check.Body, deliver)
+	} else {
+		d.Insert(f, check.Cond.Pos(), strings.TrimPrefix(deliver, "if ")+" else if ")
+	}
+	return nil
+}

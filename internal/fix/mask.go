@@ -20,6 +20,12 @@ func unmask(r *rewriter) (string, error) {
 	if !ok {
 		return "", errShape
 	}
+	// The evidence may be the call that takes the text, within the one that makes the new error.
+	for !isErrorValue(f, mask) {
+		if mask, ok = f.Parent(mask).(ast.Expr); !ok {
+			return "", errShape
+		}
+	}
 	if !r.module.wraps() {
 		return "", errors.New("the predicates of this apimachinery do not look through wrapped errors")
 	}
@@ -35,6 +41,10 @@ func unmask(r *rewriter) (string, error) {
 		guard = guard || s != nil && isClientGoRetry(s.File, s.Call) && r.module.hidesCancellation()
 	}
 	return "keep the write's error in the chain", r.repair(f, mask, errorIn(f, mask), guard)
+}
+
+func isErrorValue(f *syntax.File, e ast.Expr) bool {
+	return syntax.Member(f.Info.TypeOf(e), "Error") != nil
 }
 
 func isClientGoRetry(f *syntax.File, n ast.Node) bool {

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/conflictlint/conflictlint/internal/fix/prove"
 	"github.com/conflictlint/conflictlint/internal/fix/syntax"
@@ -81,11 +82,13 @@ func editAfterReset(r *rewriter) (string, error) {
 			return "", errors.New("the change cannot be repeated after the reset as it is written")
 		}
 	}
-	// The first copy stays if a write can send it before the reset.
-	writes := func(q *prove.Request) bool { return q.Writes() }
+	if prove.Finds(f, reset.Call, (*prove.Request).Writes) && editsBothHalves(f, edits, object) {
+		return "", errors.New("the write stores a part of the change and wipes the rest")
+	}
+	// The first copy stays if other code can use it before the reset.
 	needed := holder != reset.Stmt && !runsAlways(f, reset.Stmt, holder)
-	for call := range syntax.All[*ast.CallExpr](f.Run(edits[0], holder).Block()) {
-		needed = needed || call.End() <= reset.Call.Pos() && f.Mentions(call, object) && prove.Finds(f, call, writes)
+	for _, id := range f.Refs(f.Run(edits[0], holder).Block(), object) {
+		needed = needed || id.Pos() < reset.Stmt.Pos() && !slices.Contains(edits, f.Beside(holder, id))
 	}
 	var texts []string
 	for _, edit := range edits {
@@ -194,4 +197,29 @@ func runsAlways(f *syntax.File, stmt, holder ast.Stmt) bool {
 		stmt = outer
 	}
 	return true
+}
+
+// editsBothHalves reports whether the statements, or the functions that they
+// call, may change both the status of an object and its other fields.
+func editsBothHalves(f *syntax.File, edits syntax.Stmts, object *types.Var) bool {
+	halves := map[bool]bool{}
+	scan := func(f *syntax.File, n ast.Node) {
+		for sel := range syntax.All[*ast.SelectorExpr](n) {
+			assign, _ := f.Stmt(sel).(*ast.AssignStmt)
+			address, _ := syntax.Enclosing[*ast.UnaryExpr](f, sel)
+			changed := assign != nil && sel.Pos() < assign.TokPos || address != nil || strings.HasPrefix(sel.Sel.Name, "Set")
+			if changed && syntax.TypeName(f.Info.TypeOf(sel.X)) == syntax.TypeName(object.Type()) {
+				halves[sel.Sel.Name == "Status"] = true
+			}
+		}
+	}
+	scan(f, edits.Block())
+	for call := range syntax.All[*ast.CallExpr](edits.Block()) {
+		if home, decl := f.Source(f.Callee(call)); decl != nil {
+			scan(home, decl)
+		} else if strings.HasSuffix(f.Called(call), "Finalizer") {
+			halves[false] = true
+		}
+	}
+	return len(halves) == 2
 }

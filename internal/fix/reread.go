@@ -187,38 +187,42 @@ func (m *move) intoClosure(a *attempt) error {
 	if failure != nil {
 		return failure
 	}
-	undeclared := err != nil && syntax.Declares(m.stmts, err) &&
-		m.neededOutside(err, func(id *ast.Ident) bool { return id.Pos() >= retry.Stmt.Pos() && !syntax.Contains(a.body(), id) })
-	guard := a.from(prove.Retry) && m.module.hidesCancellation()
-	define := undeclared && !guard && retry.Assign == retry.Stmt && retry.Err == err && len(retry.Assign.Lhs) == 1
-	if undeclared && !define {
-		hoisted = lines(hoisted, "var "+err.Name()+" error")
+	if err != nil && !syntax.Declares(m.stmts, err) {
+		err = nil
 	}
-	return m.around(retry, lines(hoisted, m.flags()), guard, define)
+	return m.around(a, lines(hoisted, m.flags()), err)
 }
 
 // around puts the declarations before the retry and the pending exits after it.
-func (m *move) around(retry *prove.Site, before string, guard, define bool) error {
-	f := m.f
-	after := func(err string) string {
-		if m.early == "" {
-			return m.carriedExit()
+// gone is the error variable whose declaration has moved into the attempt, or nil.
+func (m *move) around(a *attempt, before string, gone *types.Var) error {
+	f, retry := m.f, a.library
+	missed := gone != nil && m.neededOutside(gone, func(id *ast.Ident) bool { return id.Pos() >= retry.Stmt.Pos() && !syntax.Contains(a.body(), id) })
+	guard := a.from(prove.Retry) && m.module.hidesCancellation()
+	if !guard && m.flags() == "" && (!missed || retry.Assign != retry.Stmt) {
+		if missed {
+			before = lines(before, "var "+gone.Name()+" error")
 		}
-		return lines(m.carriedExit(), ifThen(err+" == nil && "+m.earlyFlag, m.early))
-	}
-	switch {
-	case guard:
-		head := f.Between(retry.Call.Pos(), retry.Call.Args[len(retry.Call.Args)-1].Pos())
-		return m.guardRetry(retry, head, before, after)
-	case m.flags() == "" && !define:
 		if before != "" {
 			m.Before(f, retry.Stmt, before)
 		}
 		return nil
 	}
+	call, head := lifted.assignment, f.Between(retry.Call.Pos(), retry.Call.Args[len(retry.Call.Args)-1].Pos())
+	if guard {
+		call = m.guardCall(retry, head)
+	}
 	return m.lift(retry, "", func(l lifted) string {
-		l.define = l.define || define
-		return lines(before, l.assignment(), after(l.err))
+		if gone != nil && l.err == gone.Name() {
+			l.newErr, l.define = true, true
+		} else if missed {
+			before = lines(before, "var "+gone.Name()+" error")
+		}
+		early := ""
+		if m.early != "" {
+			early = ifThen(l.err+" == nil && "+m.earlyFlag, m.early)
+		}
+		return lines(before, call(l), m.carriedExit(), early)
 	})
 }
 

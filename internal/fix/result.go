@@ -155,6 +155,11 @@ func readExisting(r *rewriter) (string, error) {
 	if request == nil || request.Verb != "Create" || test == nil {
 		return "", errShape
 	}
+	// The code must take any existing object for success already.
+	if exists.End == prove.Unclear && !exists.Reaches(use) || exists.Fails() && !exists.Reaches(use) ||
+		exists.Branch() != nil && prove.Finds(f, exists.Branch(), func(*prove.Request) bool { return true }) {
+		return "", errShape
+	}
 	other := s.On(prove.Forbidden)
 	if !other.Fails() || other.Reaches(use) || !request.InPlace && sent(s) != nil && f.Text(sent(s)) == f.Text(s.Result()) {
 		return "", errShape
@@ -206,11 +211,23 @@ func keepOldObject(r *rewriter) (string, error) {
 		}
 	}
 	const message = "keep the old object when the write fails"
-	if f.Var(s.Result()) != nil && !f.ReadAfter(s.Last(), object) && (s.Check() == nil || s.Check().Else == nil) {
+	if f.Var(s.Result()) != nil && (!f.ReadAfter(s.Last(), object) || r.endsRetry(s, object)) && (s.Check() == nil || s.Check().Else == nil) {
 		r.Replace(f, s.Result(), "_")
 		return message, nil
 	}
 	return message, r.onSuccess(s, func(result string) string { return f.Text(s.Result()) + " = " + result })
+}
+
+// endsRetry reports whether s is in a retried closure, and no code that can run
+// after its success reads v.
+func (r *rewriter) endsRetry(s *prove.Site, v *types.Var) bool {
+	f, closure := s.File, s.File.Func(s.Call).Node
+	if !isClientGoRetry(f, f.Parent(closure)) || v.Kind() == types.ResultVar || !syntax.Declares(f.Func(closure).Node, v) || f.Loop(closure) != nil {
+		return false
+	}
+	return !slices.ContainsFunc(f.Refs(f.Decl(closure), v), func(id *ast.Ident) bool {
+		return id.Pos() > s.Last().End() || !syntax.Contains(closure, id) && f.Func(id).Node != f.Func(closure).Node
+	})
 }
 
 // useSentObject makes an event or a message about a failed write name the object that was sent.

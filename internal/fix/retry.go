@@ -81,7 +81,7 @@ func writesBesides(s *prove.Site, code ast.Node) bool {
 // attempt, so that is what counts.
 func (r *rewriter) guarded(f *syntax.File, at ast.Node, closure string, call func(closure string) string, l lifted) string {
 	attempt, definition, declaration := closure, "", ""
-	if strings.HasPrefix(closure, "func(") {
+	if strings.Contains(closure, "(") {
 		attempt = r.Fresh(f, at, "attempt", "tryOnce")
 		definition = attempt + " := " + closure
 	}

@@ -133,6 +133,14 @@ func errorHint(f *syntax.File, call *ast.CallExpr) string {
 	return "writeErr"
 }
 
+// resultHint returns a name for the object of a call.
+func resultHint(f *syntax.File, call *ast.CallExpr) string {
+	if errorHint(f, call) == "createErr" {
+		return "created"
+	}
+	return "updated"
+}
+
 // lifted is a call that has become a statement of its own.
 type lifted struct {
 	call   string
@@ -213,7 +221,7 @@ func (r *rewriter) liftReturned(s *prove.Site, l lifted, emit func(lifted) strin
 		return errShape
 	}
 	if len(s.Results()) == 2 && l.result == "" {
-		l.result = r.Fresh(f, s.Stmt, "result", "obj")
+		l.result = r.Fresh(f, s.Stmt, resultHint(f, s.Call), "result")
 	}
 	l.err, l.newErr = r.errorName(f, s.Stmt, "err", errorHint(f, s.Call), l.result != "")
 	l.define = l.newErr || l.result != ""

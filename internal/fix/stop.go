@@ -104,7 +104,7 @@ func narrowPredicate(r *rewriter) (string, error) {
 			head = f.Between(s.Call.Pos(), old.Pos()) + flt.predicate(f, old, "") + ", "
 		}
 		if r.module.hidesCancellation() {
-			return flt.message(), r.guardRetry(s, head, "", func(string) string { return "" })
+			return flt.message(), r.lift(s, "", r.guardCall(s, head))
 		}
 		r.ReplaceRange(f, s.Call.Pos(), s.Call.Args[2].Pos(), head)
 	case trivial:

@@ -166,10 +166,7 @@ func (r *rewriter) surface(s *prove.Site) error {
 	case inBranch && (test == nil || !slices.Contains(s.On(prove.NotFound).Branches, branch)):
 		d.atEnd(branch)
 	case test != nil && branch == nil && other.Branch() != nil && s.Check() != nil && other.Branch() == s.Check().Body:
-		r.Prepend(f, other.Branch(), ifThen(f.Renamed(test, s.Err, d.err), d.statement(d.err)))
-		if err := r.settle(f, test, false); err != nil {
-			return err
-		}
+		return d.besideOthers(test)
 	case test != nil:
 		return d.before(conflict.Tests[0], f.Renamed(test, s.Err, d.err))
 	case s.Assign == s.Stmt:

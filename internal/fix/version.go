@@ -142,18 +142,14 @@ func lockPatch(r *rewriter) (string, error) {
 // addVersion puts the version of the object that was read into the map that marshal takes.
 func (r *rewriter) addVersion(f *syntax.File, marshal *ast.CallExpr, write *prove.Request) error {
 	body, ok := f.Resolve(marshal.Args[0]).(*ast.CompositeLit)
-	if !ok || !isAnyMap(f.Info.TypeOf(body)) || len(r.finding.Evidence.Reads) != 1 {
+	if !ok || !isAnyMap(f.Info.TypeOf(body)) {
 		return errors.New("the patch is not written as a map")
 	}
-	rd := r.site(r.finding.Evidence.Reads[0])
-	if rd == nil || rd.File != f || prove.ReadInto(f, rd.Call) == nil || !f.Portable(prove.ReadInto(f, rd.Call), body.Pos()) || f.Func(rd.Call).Node != f.Func(write.Call).Node {
+	rd := readBefore(f, f.Stmt(write.Call), write.Call)
+	if rd == nil || !f.Visible(rd.object, body.Pos()) || !sameKind(write, rd) {
 		return errShape
 	}
-	object := prove.ReadInto(f, rd.Call)
-	if !f.Visible(f.Var(object), body.Pos()) {
-		return errShape
-	}
-	entry := `"resourceVersion": ` + f.Text(object) + ".GetResourceVersion()"
+	entry := `"resourceVersion": ` + rd.object.Name() + ".GetResourceVersion()"
 	into := body
 	if metadata := mapEntry(f, body, "metadata"); metadata == nil {
 		entry = `"metadata": ` + f.Text(body.Type) + "{" + entry + "}"
@@ -183,4 +179,12 @@ func mapEntry(f *syntax.File, lit *ast.CompositeLit, key string) ast.Expr {
 		}
 	}
 	return nil
+}
+
+// sameKind reports whether a read gives the kind of object that a patch is for.
+func sameKind(patch *prove.Request, rd *read) bool {
+	if patch.InPlace {
+		return patch.File.Root(patch.Object) == rd.object
+	}
+	return types.Identical(prove.SiteOf(patch.File, patch.Call).Results()[0], rd.object.Type())
 }

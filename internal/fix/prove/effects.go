@@ -31,6 +31,7 @@ var harmless = []string{
 
 var harmlessFuncs = []string{
 	"fmt.Errorf", "fmt.Sprint", "fmt.Sprintf", "fmt.Sprintln", "os.Getenv", "os.LookupEnv", ".Error",
+	"net/http.Context", "net/http.FormValue", "net/http.PathValue",
 	runtimeRoot + ".SetControllerReference", runtimeRoot + ".LoggerFrom",
 }
 

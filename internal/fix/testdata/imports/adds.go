@@ -1,0 +1,28 @@
+package imports
+
+import (
+	"context"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	typed "k8s.io/client-go/kubernetes/typed/core/v1"
+)
+
+func First(ctx context.Context, nodes typed.NodeInterface) error {
+	node, err := nodes.Get(ctx, "a", metav1.GetOptions{})
+	if err != nil {
+		return err
+	}
+	node.Spec.Unschedulable = true
+	_, err = nodes.Update(ctx, node, metav1.UpdateOptions{})
+	return err
+}
+
+func Second(ctx context.Context, nodes typed.NodeInterface) error {
+	node, err := nodes.Get(ctx, "a", metav1.GetOptions{})
+	if err != nil {
+		return err
+	}
+	node.Spec.Unschedulable = true
+	_, err = nodes.Update(ctx, node, metav1.UpdateOptions{})
+	return err
+}
