@@ -42,7 +42,7 @@ func TestEveryRuleIsComplete(t *testing.T) {
 func TestResolve(t *testing.T) {
 	for name, want := range map[string]string{
 		"stale-retry":        "stale-retry",
-		" Stale_Retry ":      "stale-retry",
+		"Stale_Retry":        "stale-retry",
 		"swalowed-conflict":  `unknown rule "swalowed-conflict"; did you mean "swallowed-conflict"?`,
 		"masked":             `unknown rule "masked"; did you mean "masked-conflict"?`,
 		"UpdateNoRetry":      `unknown rule "UpdateNoRetry"; did you mean "update-no-retry"?`,

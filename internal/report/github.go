@@ -3,7 +3,6 @@ package report
 import (
 	"bytes"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/conflictlint/conflictlint/internal/finding"
@@ -16,14 +15,16 @@ var (
 
 // annotations returns one GitHub Actions workflow command for each finding and error.
 func (p *Printer) annotations(report Report) []byte {
-	fromRoot := *p
-	fromRoot.Dir = p.Root
+	place := func(span finding.Span) string {
+		span.File, _ = p.fromRoot(span.File)
+		return span.String()
+	}
 	var out bytes.Buffer
 	for _, found := range report.Findings {
 		// The job's log shows the message alone, so it starts with the place.
-		lines := []string{fmt.Sprintf("%s: %s (%s)", fromRoot.Place(found.Span), found.Message, found.Rule)}
+		lines := []string{fmt.Sprintf("%s: %s (%s)", place(found.Span), found.Message, found.Rule)}
 		for _, note := range found.Related {
-			lines = append(lines, fromRoot.Place(note.Span)+": "+note.Message)
+			lines = append(lines, place(note.Span)+": "+note.Message)
 		}
 		if label, text := remedy(found); text != "" {
 			lines = append(lines, label+": "+text)
@@ -32,9 +33,7 @@ func (p *Printer) annotations(report Report) []byte {
 	}
 	for _, err := range report.Errors {
 		span := finding.Span{File: err.File, Line: err.Line, Col: err.Col}
-		if err.File != "" {
-			err.File = fromRoot.Path(err.File)
-		}
+		err.File, _ = p.fromRoot(err.File)
 		p.annotate(&out, span, toolName, strings.Split(err.Error(), "\n"))
 	}
 	return out.Bytes()
@@ -42,9 +41,9 @@ func (p *Printer) annotations(report Report) []byte {
 
 func (p *Printer) annotate(out *bytes.Buffer, span finding.Span, title string, lines []string) {
 	out.WriteString("::error ")
-	if file, ok := relativeTo(p.Root, span.File); ok && span.Valid() {
+	if file, ok := p.fromRoot(span.File); ok && span.Valid() {
 		span = ended(span)
-		fmt.Fprintf(out, "file=%s,line=%d,endLine=%d,", escapeProperty.Replace(filepath.ToSlash(file)), span.Line, span.EndLine)
+		fmt.Fprintf(out, "file=%s,line=%d,endLine=%d,", escapeProperty.Replace(file), span.Line, span.EndLine)
 		// GitHub takes columns only within one line.
 		if span.EndLine == span.Line {
 			fmt.Fprintf(out, "col=%d,endColumn=%d,", p.editorColumn(span.File, span.Line, span.Col), p.editorColumn(span.File, span.Line, span.EndCol))

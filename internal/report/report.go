@@ -5,6 +5,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -77,10 +78,7 @@ func marshal[T any](value T) ([]byte, error) {
 
 // Path returns a file's name as text shows it.
 func (p *Printer) Path(file string) string {
-	if relative, ok := relativeTo(p.Dir, file); ok {
-		file = relative
-	}
-	return Plain(file)
+	return Plain(cmp.Or(within(p.Dir, file), withinResolved(p.Dir, file), file))
 }
 
 // Place returns "file:line:column" as text shows it.
@@ -89,19 +87,27 @@ func (p *Printer) Place(span finding.Span) string {
 	return span.String()
 }
 
-// relativeTo also finds a file in dir when only one of them is spelled through a
-// symbolic link.
-func relativeTo(dir, file string) (string, bool) {
+// fromRoot returns a file's name as git knows it, which is not through a symbolic link.
+func (p *Printer) fromRoot(file string) (name string, inside bool) {
+	relative := cmp.Or(withinResolved(p.Root, file), within(p.Root, file))
+	return filepath.ToSlash(cmp.Or(relative, file)), relative != ""
+}
+
+// within returns the path from dir to a file in or below it, or else "".
+func within(dir, file string) string {
 	if relative, err := filepath.Rel(dir, file); err == nil && filepath.IsLocal(relative) {
-		return relative, true
+		return relative
 	}
+	return ""
+}
+
+func withinResolved(dir, file string) string {
 	realDir, dirErr := filepath.EvalSymlinks(dir)
 	realParent, parentErr := filepath.EvalSymlinks(filepath.Dir(file))
 	if dirErr != nil || parentErr != nil {
-		return "", false
+		return ""
 	}
-	relative, err := filepath.Rel(realDir, filepath.Join(realParent, filepath.Base(file)))
-	return relative, err == nil && filepath.IsLocal(relative)
+	return within(realDir, filepath.Join(realParent, filepath.Base(file)))
 }
 
 // Plain spells out what a terminal would obey or hide instead of showing it.

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -87,9 +86,7 @@ func (p *Printer) sarifLog(report Report) sarifLog {
 	}
 	invocation := sarifInvocation{Successful: len(report.Errors) == 0}
 	for _, err := range report.Errors {
-		if relative, ok := relativeTo(p.Root, err.File); ok && err.File != "" {
-			err.File = filepath.ToSlash(relative)
-		}
+		err.File, _ = p.fromRoot(err.File)
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{sarif.Error, sarifText(err.Error())})
 	}
 	run.Invocations = []sarifInvocation{invocation}
@@ -162,10 +159,10 @@ func (p *Printer) sarifFix(fix *finding.Fix) sarif.Fix {
 
 func (p *Printer) sarifPlace(span finding.Span) sarif.PhysicalLocation {
 	var artifact sarif.ArtifactLocation
-	if relative, ok := relativeTo(p.Root, span.File); ok {
-		artifact.URI, artifact.URIBaseID = (&url.URL{Path: filepath.ToSlash(relative)}).String(), sourceRoot
+	if file, inside := p.fromRoot(span.File); inside {
+		artifact.URI, artifact.URIBaseID = (&url.URL{Path: file}).String(), sourceRoot
 	} else {
-		artifact.URI = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(span.File), "/")}).String()
+		artifact.URI = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(file, "/")}).String()
 	}
 	span = ended(span)
 	return sarif.PhysicalLocation{ArtifactLocation: artifact, Region: sarif.Region{
