@@ -143,6 +143,7 @@ func watchedKind(call graph.Value, handlers []*graph.Frame) string {
 func informerType(origin graph.Value) string {
 	for site := range origin.Chain() {
 		if kind, ok := strings.CutSuffix(site.Callee().Recv, "Informer"); ok && site.Callee().Name == "Informer" && kind != "Generic" && kind != "" {
+			kind = strings.TrimPrefix(kind, "Typed")
 			return "informer." + strings.ToUpper(kind[:1]) + kind[1:]
 		}
 	}

@@ -96,7 +96,7 @@ func sieveOfValue(v graph.Value, depth int) sieve {
 	case kube.IsPredicateLib(t.Name) && strings.HasSuffix(t.Name, "Funcs"):
 		return sieveOfFuncs(v)
 	case kube.IsPredicateLib(t.Name):
-		return sieve{passes: kube.SieveOf(t.Name), name: t.Short()}
+		return sieve{passes: kube.SieveOf(t.Name), name: strings.TrimPrefix(t.Short(), "Typed")}
 	case strings.Contains(t.Name, "/pkg/builder."):
 		return sieve{}
 	}

@@ -295,13 +295,17 @@ func (t *tracer) field(v, selection Value) {
 // LiteralField returns what the literals that v may be, or point to, put in a field.
 // complete reports whether v can be nothing but those literals.
 func LiteralField(v Value, name string) (values []Value, complete bool) {
+	return literalField(v, name, &visited{})
+}
+
+func literalField(v Value, name string, seen *visited) (values []Value, complete bool) {
 	origins := v.Origins()
 	complete = !origins.Open
 	for _, origin := range origins.Values {
 		if origin.Op() == ir.Load {
 			origin = origin.Arg(0)
 		}
-		if origin.IsNil() {
+		if origin.IsNil() || !seen.add(origin) {
 			continue
 		}
 		if origin.Op() != ir.Alloc {
@@ -310,7 +314,7 @@ func LiteralField(v Value, name string) (values []Value, complete bool) {
 		}
 		for _, store := range origin.StoresTo() {
 			if !store.Arg(1).IsNil() {
-				inner, known := LiteralField(store.Arg(1), name)
+				inner, known := literalField(store.Arg(1), name, seen)
 				values, complete = append(values, inner...), complete && known
 			}
 		}

@@ -226,8 +226,8 @@ func (w *walker) opaque(s *state, call graph.Value, args []*Value) *Value {
 	if effects.Has(graph.Reads | graph.Writes) {
 		w.Requests[call] = true
 	}
-	if effects.Has(graph.Logs) && !effects.Has(graph.Reads|graph.Writes) && s.Has(justGaveUp) {
-		s.Flags |= Announced
+	if effects.Has(graph.Logs) && !effects.Has(graph.Reads|graph.Writes) {
+		w.announce(s, call)
 	}
 	carried := s.carriedBy(args)
 	if call.Instr().Call.Mode == ir.Dynamic && carried == nil {
@@ -253,9 +253,10 @@ func (w *walker) opaque(s *state, call graph.Value, args []*Value) *Value {
 
 // disturb forgets what a call that is not followed may change.
 func (w *walker) disturb(s *state, call graph.Value, args []*Value, effects *graph.Effects) {
-	refreshes := w.prog.MayHold(effects.Read, w.kind) || w.prog.MayHold(effects.Written, w.kind) ||
-		call.Targets().Open && call.Model().Role == kube.NoRole && (call.Instr().Call.Mode != ir.Static || decodes(call.Callee().Name))
-	if refreshes && w.Object.Valid() && call.Instr().Call.Mode != ir.Builtin {
+	mode, touchesKind := call.Instr().Call.Mode, w.prog.MayHold(effects.Read, w.kind) || w.prog.MayHold(effects.Written, w.kind)
+	unseen := call.Targets().Open && call.Model().Role == kube.NoRole
+	refreshes := touchesKind || unseen && (mode != ir.Static || decodes(call.Callee().Name))
+	if w.Object.Valid() && (touchesKind || unseen && mode == ir.Dynamic) {
 		s.Flags |= refreshed
 	}
 	objects := 0

@@ -68,7 +68,7 @@ func (m *Machine) Walk(scenario Scenario) *Trace {
 func (m *Machine) newWalker(scenario Scenario) *walker {
 	return &walker{
 		Machine: m, Scenario: scenario, kind: scenario.Request.Kind(), site: scenario.Request, resultHolder: scenario.Request,
-		Trace: &Trace{Requests: map[graph.Value]bool{}, Circled: map[*graph.Repeater]bool{}, returns: map[*graph.Frame][][]*Value{}},
+		Trace: &Trace{Requests: map[graph.Value]bool{}, Circled: map[*graph.Repeater]bool{}, logs: map[graph.Value]bool{}, returns: map[*graph.Frame][][]*Value{}},
 		chain: map[graph.Value]*graph.Frame{}, ended: map[End]bool{}, steps: baseSteps,
 	}
 }

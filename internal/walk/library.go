@@ -177,9 +177,7 @@ func (w *walker) report(s *state, call graph.Value, args []*Value, role kube.Rol
 	}
 	w.mention(s, call, args)
 	carried := s.carriedBy(args)
-	if s.Has(justGaveUp) {
-		s.Flags |= Announced
-	}
+	w.announce(s, call)
 	if carried.isError() {
 		s.noteCause(carried)
 	}
@@ -190,6 +188,16 @@ func (w *walker) report(s *state, call graph.Value, args []*Value, role kube.Rol
 		return w.make(shape{sort: message, traits: tracked}) // a logger that holds the error
 	}
 	return w.fresh(call, call.Type(), "")
+}
+
+// announce sees a log line that only a retry's giving up leads to.
+func (w *walker) announce(s *state, call graph.Value) {
+	switch {
+	case w.Class == kube.Success:
+		w.logs[call] = true
+	case s.Has(justGaveUp) && !w.Success().logs[call]:
+		s.Flags |= Announced
+	}
 }
 
 func (w *walker) refer(s *state, call graph.Value, args []*Value, role kube.Role) {

@@ -233,6 +233,14 @@ func (w *walker) forget(s *state, v *Value) {
 	case v.sort == symbol && v.at.Op() == ir.Alloc && !strings.Contains(v.text, contentStep) && !v.at.Type().Object:
 		if v.is(late) || v.at.Type().Elem().Kind != ir.Struct || v.at.Type().Name == kube.Result {
 			w.put(s, v, w.unknown)
+			return
+		}
+		fallthrough
+	case v.sort == symbol:
+		for i, b := range s.env {
+			if within(b.address, v) && b.value.isConstant() {
+				s.env[i].value = w.unknown
+			}
 		}
 	}
 }

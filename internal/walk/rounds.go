@@ -18,6 +18,9 @@ func (w *walker) crossLoops(s *state, f *graph.Frame, source, target int32) bool
 		switch inside := r.Loop.Blocks.Has(target); {
 		case target == r.Loop.Header && s.round == nil:
 			s.round, w.Circled[r] = r, true
+		case target == r.Loop.Header && s.round == r && !r.Items:
+			w.end(s, End{Stop: Again, Repeater: r})
+			return false
 		case inside || s.round != r:
 		case s.Has(attempted) && s.GaveUp != r:
 			w.end(s, End{Stop: Again, Repeater: r})

@@ -48,6 +48,7 @@ type Trace struct {
 	// Exhausted is set when the walk ran out of budget, so that Ends is incomplete.
 	Exhausted bool
 
+	logs    map[graph.Value]bool
 	returns map[*graph.Frame][][]*Value
 }
 

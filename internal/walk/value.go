@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/conflictlint/conflictlint/internal/graph"
@@ -130,7 +131,7 @@ func (m *Machine) fresh(at graph.Value, t *ir.Type, path string) *Value {
 		for i, member := range t.Elems {
 			parts[i] = m.fresh(at, member, "#"+strconv.Itoa(i))
 		}
-		return m.tuple(parts)
+		return cmp.Or(m.tuple(parts), m.unknown)
 	default:
 		return m.unknown
 	}
