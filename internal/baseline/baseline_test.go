@@ -79,6 +79,7 @@ func TestParseAsPeopleSaveIt(t *testing.T) {
 		"CRLF":        strings.ReplaceAll(sample, "\n", "\r\n"),
 		"BOM":         "\uFEFF" + sample,
 		"blank lines": strings.ReplaceAll(sample, "\n", "\n\n"),
+		"spaces":      strings.ReplaceAll(sample, `"Sync"`, `" Sync "`),
 		"one line":    strings.ReplaceAll(sample, "\n", ""),
 		"letter case": strings.ReplaceAll(sample, "stale-retry", "Stale-Retry"),
 	} {

@@ -61,6 +61,9 @@ func Parse(file string, data []byte) ([]Entry, error) {
 	}
 	for i := range doc.Findings {
 		entry := &doc.Findings[i]
+		for _, text := range []*string{&entry.Package, &entry.File, &entry.Function, &entry.Write, &entry.At} {
+			*text = strings.TrimSpace(*text)
+		}
 		// A rule of another release is no error: its entry is merely stale.
 		entry.Rule = suggest.Normalize(entry.Rule)
 		if entry.Package == "" || entry.Rule == "" || entry.Count < 1 || entry.Count > maxCount {

@@ -33,6 +33,8 @@ func Parse(file string, data []byte) (*Settings, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Text pasted from a web page has no-break spaces, which YAML takes for letters.
+	data = bytes.ReplaceAll(data, []byte("\u00a0"), []byte(" "))
 	p := parser{source: file, settings: &Settings{Dir: physical(filepath.Dir(file))}}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	for seen := false; ; {
@@ -70,10 +72,11 @@ func FromValue(value any, dir string) (*Settings, error) {
 var (
 	yamlPrefix  = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 	tabIndent   = regexp.MustCompile(`(?m)^ *\t+ *[^\s#]`)
+	codeFence   = regexp.MustCompile("(?m)^```")
 	unquotedRef = regexp.MustCompile(`(?m)(?:^\s*- +|: +|\[ *|, *)\*`)
 )
 
-// syntaxError explains the two usual mistakes, for which YAML's own words do not help.
+// syntaxError explains the usual mistakes, for which YAML's own words do not help.
 func syntaxError(file string, data []byte, err error) error {
 	place, cause := file, err.Error()
 	if prefix := yamlPrefix.FindStringSubmatch(cause); prefix != nil {
@@ -85,6 +88,9 @@ func syntaxError(file string, data []byte, err error) error {
 	lineOf := func(offset int) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
 	if at := tabIndent.FindIndex(data); at != nil {
 		return fmt.Errorf("%s:%d: the line is indented with a tab; YAML needs spaces", file, lineOf(at[1]))
+	}
+	if at := codeFence.FindIndex(data); at != nil {
+		return fmt.Errorf("%s:%d: the line is a Markdown code fence; remove it", file, lineOf(at[1]))
 	}
 	if at := unquotedRef.FindIndex(data); at != nil && (strings.Contains(cause, "alphabetic") || strings.Contains(cause, "anchor")) {
 		return fmt.Errorf("%s:%d: a value that starts with * needs quotes in YAML", file, lineOf(at[1]))
