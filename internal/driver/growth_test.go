@@ -80,34 +80,40 @@ func source(name, imports, code string) string {
 	return "-- " + name + "/code.go --\npackage " + name + "\n" + imports + generatedImports + code
 }
 
+// importTree makes packages that each call the write of their parent. With one
+// child to a parent they form a chain.
+func importTree(children int) func(n int) string {
+	return func(n int) string {
+		return repeat(n, func(i int) string {
+			if i == 0 {
+				return source("p0", "", writer("Write")+fatalCaller("Start", "Write"))
+			}
+			parent := fmt.Sprintf("import parent \"example.com/fixtures/p%d\"", (i-1)/children)
+			return source(fmt.Sprint("p", i), parent, writer("Write")+fatalCaller("Start", "parent.Write"))
+		})
+	}
+}
+
 // Each shape gives an archive of n parts.
 var shapes = []struct {
 	name     string
 	n        int
 	generate func(n int) string
 }{
-	{"packages", 200, func(n int) string {
-		// A tree, in which each package calls the write of its parent.
-		return repeat(n, func(i int) string {
-			if i == 0 {
-				return source("p0", "", writer("Write")+fatalCaller("Start", "Write"))
-			}
-			parent := fmt.Sprintf("import parent \"example.com/fixtures/p%d\"", (i-1)/4)
-			return source(fmt.Sprint("p", i), parent, writer("Write")+fatalCaller("Start", "parent.Write"))
-		})
-	}},
+	{"packages", 200, importTree(4)},
+	{"imports", 100, importTree(1)},
 	{"functions", 1000, func(n int) string {
 		return source("p", "", repeat(n, func(i int) string {
 			return writer(fmt.Sprint("write", i)) + fatalCaller(fmt.Sprint("Start", i), fmt.Sprint("write", i))
 		}))
 	}},
-	{"branches", 200, func(n int) string {
+	{"branches", 1500, func(n int) string {
 		branch := func(i int) string {
 			return fmt.Sprintf("if n%%%d == 1 { pod.Labels[\"k%d\"] = \"v\" } else if err != nil { log.Print(err) }\n", i+2, i)
 		}
 		return source("p", "", "func write"+parameters+" {\n"+readPod+repeat(n/2, branch)+writePod+repeat(n/2, branch)+"return err\n}\n"+fatalCaller("Start", "write"))
 	}},
-	{"depth", 100, func(n int) string {
+	{"depth", 190, func(n int) string {
 		chain := repeat(n, func(i int) string { return caller(fmt.Sprint("step", i+1), fmt.Sprint("step", i)) })
 		return source("p", "", writer("step0")+chain+fatalCaller("Start", fmt.Sprint("step", n)))
 	}},
