@@ -123,7 +123,8 @@ func (d *delivery) addResult(fn syntax.Func, loop ast.Stmt, lost prove.Path) err
 		if strings.HasSuffix(user.File.Name, "_test.go") {
 			continue
 		}
-		if user.File.Func(call.Call).ErrorResult() == nil || user.File.Loop(call.Call) != nil {
+		// A loop that never gives up on an error should not begin to.
+		if loop := user.File.Loop(call.Call); user.File.Func(call.Call).ErrorResult() == nil || loop != nil && len(user.File.Exits(loop)) == 0 {
 			return errNoResult
 		}
 		d.Replace(user.File, call.Stmt, ifThen("err := "+user.File.Text(call.Call)+"; err != nil", d.failure(user.File, call.Stmt, "err")))

@@ -197,7 +197,9 @@ func (r *repeat) owned(e ast.Expr, assigned bool) bool {
 		parameter := r.helper && !syntax.IsGlobal(v) && syntax.Declares(f.Func(r.code).Node, v)
 		return parameter && (assigned && f.Var(e) != nil || v.Kind() == types.ResultVar || !shares(v.Type()))
 	}
-	if value := f.Value(v); value != nil && (!assigned || f.Var(e) == nil) && shares(v.Type()) && f.Root(value) != v {
+	if value := f.Value(v); value != nil && (!assigned || f.Var(e) == nil) && shares(v.Type()) && !r.active[value] {
+		r.active[value] = true
+		defer delete(r.active, value)
 		return r.owned(value, false)
 	}
 	return true

@@ -140,13 +140,13 @@ func (a Assumption) predicate(call *ast.CallExpr) Truth {
 // Kept reports whether e is the assumed error, or wraps it so that the API's
 // predicates still see it.
 func (a Assumption) Kept(e ast.Expr) bool {
-	return e != nil && !a.ignored(e) && Keeps(a.File, e, func(e ast.Expr) bool { return a.Err != nil && a.File.Var(e) == a.Err })
+	return e != nil && a.keeps(e, func(e ast.Expr) bool { return a.Err != nil && a.File.Var(e) == a.Err })
 }
 
-// Keeps reports whether e is an expression that source accepts, or wraps one.
-func Keeps(f *syntax.File, e ast.Expr, source func(ast.Expr) bool) bool {
+// keeps reports whether e is an expression that source accepts, or wraps one.
+func (a Assumption) keeps(e ast.Expr, source func(ast.Expr) bool) bool {
 	e = ast.Unparen(e)
-	return source(e) || slices.ContainsFunc(Wrapped(f, e), func(inner ast.Expr) bool { return Keeps(f, inner, source) })
+	return source(e) || !a.ignored(e) && slices.ContainsFunc(wrapped(a.File, e, a.depth), func(inner ast.Expr) bool { return a.keeps(inner, source) })
 }
 
 // Wrapped returns the errors whose chain e keeps.
@@ -192,11 +192,7 @@ func wrapsParameter(f *syntax.File, call *ast.CallExpr, arg ast.Expr, depth int)
 	}
 	param := fn.Sig.Params().At(i)
 	path := Assumption{home, param, Conflict, depth + 1}.From(decl.Body.List[0])
-	result := path.Error()
-	if result == nil || path.MayLeave {
-		return false
-	}
-	return home.Var(result) == param || slices.ContainsFunc(wrapped(home, result, depth+1), func(e ast.Expr) bool { return home.Var(e) == param })
+	return path.ReturnsIt() && !path.MayLeave
 }
 
 // IsPkgErrors reports whether name is one of funcs in github.com/pkg/errors or

@@ -68,7 +68,7 @@ func (p Path) ReturnsIt() bool {
 	if ret := p.Return(); ret != nil && len(ret.Results) == 0 {
 		return p.Err != nil && p.File.Func(ret).ErrorResult() == p.Err
 	}
-	return p.Error() != nil && !p.ignored(p.Error()) && Keeps(p.File, p.Error(), p.isSource)
+	return p.Error() != nil && p.keeps(p.Error(), p.isSource)
 }
 
 // Fails reports whether the path ends in a failure that its caller sees.
