@@ -217,6 +217,7 @@ func TestOverlayMayAddImportsAndFiles(t *testing.T) {
 
 func TestBadInput(t *testing.T) {
 	const sound = "-- ok/ok.go --\npackage ok\n"
+	nested := func(n int) string { return strings.Repeat("{", n) + strings.Repeat("}", n) }
 	for _, c := range []struct {
 		name, project string
 		patterns      []string
@@ -239,6 +240,8 @@ func TestBadInput(t *testing.T) {
 			[]string{"named m a.go: fails in m/b: $DIR/b/b.go:4:8: undefined: Gone"}},
 		{"syntax error", goMod + "-- a.go --\npackage a\nfunc f() {\n\tif {\n}\n", nil, []string{"fails in m: $DIR/a.go:3:"}},
 		{"import cycle", goMod + "-- a/a.go --\npackage a\nimport _ \"m/b\"\n-- b/b.go --\npackage b\nimport _ \"m/a\"\n", nil, []string{"named m/a a.go: fails", "named m/b b.go: fails", "import cycle"}},
+		{"nesting", goMod + "-- a/a.go --\npackage a\nfunc f()" + nested(maxNesting+1) + "\n-- b/b.go --\npackage b\nfunc f()" + nested(maxNesting) + "\nfunc g() {}\nvar Probe int\n", nil,
+			[]string{"$DIR/a/a.go:2:509: blocks nest more than 500 deep", "named m/b b.go: int"}},
 		{"newer language", "-- go.mod --\nmodule m\ngo 1.20\n-- a.go --\npackage a\nvar V = min(1, 2)\n", nil, []string{"requires go1.21"}},
 		{"newer than the go command", "-- go.mod --\nmodule m\ngo 1.999\n" + sound, nil, []string{"requires go >= 1.999"}},
 	} {

@@ -59,6 +59,9 @@ func (p *Package) Check(ctx context.Context) (*Typed, *Failure) {
 		return nil, failure
 	}
 	files, failure := p.parse(names, parser.ParseComments, nil)
+	if failure == nil {
+		failure = p.checkNesting(files)
+	}
 	if failure != nil {
 		return nil, failure
 	}
