@@ -65,6 +65,22 @@ func TestPanicNamesTheFunctionAndSparesTheRest(t *testing.T) {
 	}
 }
 
+func TestPanicInACallerMakesNoCommentUnused(t *testing.T) {
+	for _, crash := range []bool{false, true} {
+		c, stdout, _ := testCommand(t, func(ctx context.Context, cfg driver.Config) (*driver.Result, error) {
+			loadtest.Write(t, cfg.Dir, "-- b.go --\npackage b\nvar _ = 0 //conflictlint:ignore stale-retry why\n")
+			result, err := withProblem(finding.Problem{Crash: crash})(ctx, cfg)
+			result.Modules = []driver.Module{{Path: "a", Whole: true}}
+			result.Packages = append(result.Packages, driver.Package{Path: "a/b", Dir: cfg.Dir, Files: []string{filepath.Join(cfg.Dir, "b.go")}})
+			return result, err
+		})
+		c.run(t.Context(), nil)
+		if strings.Contains(stdout.String(), "(unused-ignore)") == crash {
+			t.Errorf("with crash = %t: got %q", crash, stdout)
+		}
+	}
+}
+
 func TestLimitNamesThePlace(t *testing.T) {
 	c, _, stderr := testCommand(t, withProblem(finding.Problem{Function: "Sync", Message: "too many blocks"}))
 	exits(t, c.run(t.Context(), nil), exitFindings)

@@ -140,8 +140,11 @@ func (s *session) examine(ctx context.Context, overlay map[string][]byte) (*outc
 	if s.baseline != "" {
 		out.applyBaseline(s.known, result, sorted, files)
 	}
+	// A comment at a write also serves its callers, wherever they are.
+	complete := len(result.Errors) == 0 && !slices.ContainsFunc(result.Packages, crashed)
 	for _, pkg := range result.Packages {
-		if err := s.addPackage(out, f, pkg, seesEveryUse(result, pkg)); err != nil {
+		findUnused := complete && len(pkg.Problems) == 0 && moduleOf(result, pkg.Path).Whole
+		if err := s.addPackage(out, f, pkg, findUnused); err != nil {
 			return nil, err
 		}
 	}
@@ -184,8 +187,6 @@ func (s *session) addPackage(out *outcome, f *filter.Filter, pkg driver.Package,
 	return err
 }
 
-// seesEveryUse reports whether all code that could need one of the package's
-// ignore comments was analysed: a comment at a write also serves its callers.
-func seesEveryUse(result *driver.Result, pkg driver.Package) bool {
-	return len(result.Errors) == 0 && len(pkg.Problems) == 0 && moduleOf(result, pkg.Path).Whole
+func crashed(pkg driver.Package) bool {
+	return slices.ContainsFunc(pkg.Problems, func(problem finding.Problem) bool { return problem.Crash })
 }

@@ -111,6 +111,15 @@ func TestEmptyFilesAreDefaults(t *testing.T) {
 	}
 }
 
+func TestManualsExampleIsValid(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/settings.md")
+	loadtest.Must(t, err)
+	example := strings.TrimPrefix(strings.Split(string(manual), "```")[1], "yaml")
+	if s, err := Parse("settings.md", []byte(example)); err != nil || len(s.RequeueFunctions) == 0 {
+		t.Errorf("got %+v, %v", s, err)
+	}
+}
+
 func TestFromValue(t *testing.T) {
 	got, err := FromValue(map[string]any{
 		"strict":            true,
