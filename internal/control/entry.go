@@ -58,7 +58,7 @@ func EntryOf(at graph.Value) Entry {
 			if outer := EntryOf(f.Call()); outer.Controller() && awaited(f) {
 				return outer
 			}
-			return Entry{Kind: Goroutine, Top: f, Periodic: ticks(f.Call())}
+			return Entry{Kind: Goroutine, Top: f, Periodic: f.Hosted(kube.Timer) || f.Host != nil && f.Host.Style.Retries() || ticks(f.Call())}
 		case f.Parent == nil || f.Hosted(kube.Unseen):
 			kind := kindOf(f)
 			if serves && kind != Reconciler {

@@ -76,8 +76,10 @@ type Write struct {
 	Entry     control.Entry
 	Repeaters []*graph.Repeater
 
-	sent     *objflow.Sent
-	outcomes [kube.OtherClass]*Outcome
+	sent       *objflow.Sent
+	success    *walk.Trace
+	successTop *graph.Frame
+	outcomes   [kube.OtherClass]*Outcome
 }
 
 // Name names the request in the user's identifiers.

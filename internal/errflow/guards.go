@@ -60,7 +60,7 @@ func testsState(cond graph.Value) bool {
 
 // UsesFound reports whether the object is used, or one of its kind is written, when this Get finds it.
 func (w *Write) UsesFound(kind string) bool {
-	for call := range w.On(kube.Success).Requests {
+	for call := range w.Succeeds(w.At.Frame).Requests {
 		if call.Frame.Under(w.At.Frame) && w.Analysis.Prog.MayHold(call.Effects().Written, kind) {
 			return true
 		}
@@ -85,8 +85,9 @@ func (w *Write) KeptBetweenCalls() bool {
 
 // KeptAcrossTicks reports whether a timer sends the version that failed again.
 func (w *Write) KeptAcrossTicks(conflict *Outcome) bool {
-	ticks := slices.DeleteFunc(slices.Clone(conflict.Ends), func(e walk.End) bool { return e.Stop != walk.Again || !e.Resent })
-	return w.Sent().Kept && len(ticks) > 0 && !slices.ContainsFunc(ticks, func(e walk.End) bool { return e.Has(walk.Read) })
+	return w.Sent().Kept && slices.ContainsFunc(conflict.Ends, func(e walk.End) bool {
+		return e.Stop == walk.Again && !e.Repeater.Items && !e.Has(walk.Read) && !w.Looks(e.Repeater).Valid()
+	})
 }
 
 // MayPollAgain reports whether a poll's condition can return false with no error.
@@ -112,9 +113,9 @@ func MayPollAgain(condition *graph.Frame) bool {
 	return false
 }
 
-// Follows reports whether a request can run after an instruction in the work of w.
+// Follows reports whether a request can run after an instruction.
 // Unlike graph.Precedes, it knows which results a helper returns on the way.
-func (a *Analysis) Follows(at, request graph.Value, w *Write) bool {
-	trace := a.machine.Walk(walk.Scenario{Request: at, Top: w.Entry.Top})
-	return (&Outcome{Trace: trace}).Leads(request)
+func (a *Analysis) Follows(at, request graph.Value) bool {
+	site, _ := graph.Meet(at, request)
+	return site.Valid() && a.machine.Walk(walk.Scenario{Request: at, Top: site.Frame}).Leads(request)
 }

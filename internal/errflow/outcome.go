@@ -48,34 +48,81 @@ func (o *Outcome) Resends() []walk.End {
 	return slices.DeleteFunc(slices.Clone(o.Rounds), func(e walk.End) bool { return !e.Resent })
 }
 
-// On returns what follows if the request ends with class.
+// On returns what follows if the request fails with class.
 func (w *Write) On(class kube.Class) *Outcome {
-	if w.outcomes[class] == nil {
-		w.outcomes[class] = w.Supposing(class, graph.Value{})
+	if w.outcomes[class] != nil {
+		return w.outcomes[class]
 	}
+	for _, known := range w.outcomes {
+		// Code that never asks which error it has treats them all alike.
+		if known != nil && !known.Sensitive && class != kube.NotFound {
+			w.outcomes[class] = w.judge(known.Trace, class)
+			return w.outcomes[class]
+		}
+	}
+	w.outcomes[class] = w.Supposing(class, graph.Value{})
 	return w.outcomes[class]
+}
+
+func (w *Write) scenario(class kube.Class, top *graph.Frame) walk.Scenario {
+	return walk.Scenario{Request: w.At, Class: class, Repeaters: w.Repeaters, Top: top}
 }
 
 // Supposing is On with one test answered true.
 func (w *Write) Supposing(class kube.Class, test graph.Value) *Outcome {
-	scenario := walk.Scenario{
-		Request: w.At, Class: class, Repeaters: w.Repeaters, Top: w.Entry.Top, Force: test,
-		Success: func() *walk.Trace { return w.On(kube.Success).Trace },
-	}
+	scenario := w.scenario(class, w.Entry.Top)
+	scenario.Force, scenario.Success, scenario.Periodic = test, w.Succeeds, w.periodic
 	switch {
-	case w.Verb.Writes():
+	case w.Verb.Writes() && w.MayRetry():
 		scenario.Object, scenario.Taken = w.Sent().Version, w.Sent().Taken
-		if class == kube.Success && w.Verb == kube.Patch && !scenario.Object.Valid() {
-			scenario.Object = patched(w.At)
+	case w.Verb.Writes():
+	default:
+		// A failed read matters only near it.
+		for scenario.Top = w.At.Frame; scenario.Top != w.Entry.Top && w.At.Frame.Depth-scenario.Top.Depth < readReach; {
+			scenario.Top = scenario.Top.Parent
 		}
-	case w.Client == kube.Runtime && w.readsIntoBlank():
-		scenario.Object = w.At.Operand(int(w.Request.Object))
+		scenario.Success, scenario.Periodic, scenario.Repeaters = nil, nil, nil
+		if w.Client == kube.Runtime && w.readsIntoBlank() {
+			scenario.Object = w.At.Operand(int(w.Request.Object))
+		}
 	}
-	o := &Outcome{Trace: w.Analysis.machine.Walk(scenario), Class: class}
-	if class != kube.Success && w.Verb.Writes() {
-		w.judge(o)
+	return w.judge(w.Analysis.machine.Walk(scenario), class)
+}
+
+const readReach = 2
+
+// Succeeds returns what follows a success, at least until top returns.
+func (w *Write) Succeeds(top *graph.Frame) *walk.Trace {
+	if top.Depth < w.Entry.Top.Depth {
+		top = w.Entry.Top
 	}
-	return o
+	if w.success == nil || top.Depth < w.successTop.Depth {
+		w.success, w.successTop = w.Analysis.machine.Walk(w.scenario(kube.Success, top)), top
+	}
+	return w.success
+}
+
+// LeadsTo reports whether a request can run after this one has succeeded.
+func (w *Write) LeadsTo(request graph.Value) bool {
+	site, _ := graph.Meet(w.At, request)
+	return site.Valid() && w.Succeeds(site.Frame).Leads(request)
+}
+
+// Rewrites returns the Updates that, after a success and before top returns, send the version that it made obsolete.
+func (w *Write) Rewrites(top *graph.Frame) []walk.Rewrite {
+	scenario := w.scenario(kube.Success, top)
+	if scenario.Object = w.Sent().Version; !scenario.Object.Valid() && w.Verb == kube.Patch {
+		scenario.Object = patched(w.At)
+	}
+	if !scenario.Object.Valid() {
+		return nil
+	}
+	return w.Analysis.machine.Walk(scenario).Rewrites
+}
+
+// MayRetry reports whether something encloses the write that does not go round after a success.
+func (w *Write) MayRetry() bool {
+	return slices.ContainsFunc(w.Repeaters, func(r *graph.Repeater) bool { return !r.Items && !w.periodic(r) })
 }
 
 // patched returns the object whose name a typed Patch is given.
@@ -96,11 +143,17 @@ func (w *Write) readsIntoBlank() bool {
 
 // periodic reports whether r goes round after a success too, which no retry does.
 func (w *Write) periodic(r *graph.Repeater) bool {
-	success := w.On(kube.Success)
-	return r.Style() == kube.Timer || slices.ContainsFunc(success.Ends, func(e walk.End) bool { return e.Stop == walk.Again && e.Repeater == r })
+	if r.Style() == kube.Timer || r.Deaf() {
+		return true
+	}
+	return slices.ContainsFunc(w.Succeeds(r.At.Frame).Ends, func(e walk.End) bool { return e.Stop == walk.Again && e.Repeater == r })
 }
 
-func (w *Write) judge(o *Outcome) {
+func (w *Write) judge(trace *walk.Trace, class kube.Class) *Outcome {
+	o := &Outcome{Trace: trace, Class: class}
+	if !w.Verb.Writes() {
+		return o
+	}
 	ends := slices.DeleteFunc(slices.Clone(o.Ends), func(e walk.End) bool { return e.Has(walk.Cancelled) && !e.Error.Present })
 	if len(ends) == 0 {
 		ends = o.Ends
@@ -134,12 +187,13 @@ func (w *Write) judge(o *Outcome) {
 			o.Fate = finding.Handled
 		}
 	}
+	return o
 }
 
 // triesNextItem reports whether a loop over candidates goes on only after a failure.
 func (w *Write) triesNextItem(o *Outcome) bool {
 	return slices.ContainsFunc(w.Repeaters, func(r *graph.Repeater) bool {
-		return r.Items && o.Circled[r] && !w.On(kube.Success).Circled[r]
+		return r.Items && o.Circled[r] && !r.Deaf() && !w.Succeeds(r.At.Frame).Circled[r]
 	})
 }
 

@@ -95,8 +95,8 @@ func (w *Write) Absence() graph.Value {
 		}
 		if call.Request().Verb == kube.Get {
 			get := w.Analysis.At(call)
-			missing := get.On(kube.NotFound)
-			if missing.Any(walk.SingledOut) && missing.Leads(w.At) && !get.On(kube.Success).Leads(w.At) {
+			missing := get.Misses(w.At)
+			if len(missing.Tests) > 0 && missing.Leads(w.At) && !get.LeadsTo(w.At) {
 				found = call
 			}
 			return found.Valid()
@@ -109,14 +109,10 @@ func (w *Write) Absence() graph.Value {
 	return found
 }
 
-// Leads reports whether the walk came to a request, or to a call that runs it.
-func (o *Outcome) Leads(request graph.Value) bool {
-	for site := range request.Chain() {
-		if o.Requests[site] {
-			return true
-		}
-	}
-	return false
+// Misses returns what follows a Get's NotFound, until request has had its turn.
+func (w *Write) Misses(request graph.Value) *walk.Trace {
+	site, _ := graph.Meet(w.At, request)
+	return w.Analysis.machine.Walk(w.scenario(kube.NotFound, site.Frame))
 }
 
 // Outermost returns the call of the retry as its user sees it: for a helper that

@@ -83,6 +83,11 @@ func (r *Repeater) Name() string {
 	return callee.Name
 }
 
+// Deaf reports whether a loop learns nothing from the call that it repeats, and goes on after it.
+func (r *Repeater) Deaf() bool {
+	return r.Loop != nil && len(r.At.Frame.Fn.Shape().Users[r.At.Ref]) == 0 && r.At.Arg(0).Op() != ir.Closure && r.At.Model().Host == nil
+}
+
 // Holds reports whether v runs within a round.
 func (r *Repeater) Holds(v Value) bool {
 	if r.Loop == nil {

@@ -195,6 +195,9 @@ func (w *walker) consumes(v graph.Value) bool {
 	return false
 }
 
+// signalReach is how many callers above the last sight of the error a result may still tell of it.
+const signalReach = 2
+
 // settle works out what the caller of a frame of the chain learns from its results.
 func (w *walker) settle(f *graph.Frame, e exit) {
 	if w.Class == kube.Success {
@@ -221,7 +224,7 @@ func (w *walker) settle(f *graph.Frame, e exit) {
 		switch {
 		case failed && v.sort == null && t.Object && w.Request.Type().Kind == ir.Tuple:
 			e.results[i] = w.make(shape{sort: empty, traits: tracked})
-		case !failed && v.isConstant() && !t.Error && t.Name != kube.Result && w.distinct(f, i, v):
+		case !failed && v.isConstant() && !t.Error && t.Name != kube.Result && f.Depth >= e.Holder.Frame.Depth-signalReach && w.distinct(f, i, v):
 			e.results[i] = w.with(v, decided|signal)
 		case v.isConstant():
 			e.results[i] = w.without(v, decided|signal|tracked)
@@ -240,7 +243,7 @@ func (w *walker) distinct(f *graph.Frame, i int, v *Value) bool {
 	if w.Class == kube.Success || w.Success == nil {
 		return false
 	}
-	success, plain := w.Success(), w.without(v, decided|signal|tracked)
+	success, plain := w.Success(f), w.without(v, decided|signal|tracked)
 	errorIndex, seen := ir.ErrorIndex(f.Fn.Results), false
 	for _, results := range success.returns[f] {
 		if errorIndex >= 0 && results[errorIndex].sort == failure {

@@ -85,6 +85,7 @@ func (w *walker) box(s *state, at graph.Value, payload *Value) *Value {
 
 // match reports whether an error has a type, and returns it as that type.
 func (w *walker) match(err *Value, t *ir.Type) (found *Value, known bool) {
+	w.Sensitive = true
 	switch {
 	case t.Name == "error":
 		return err, true
@@ -171,6 +172,7 @@ func sentinelName(v *Value) string {
 }
 
 func (w *walker) sameError(x, y *Value) bool {
+	w.Sensitive = true
 	a, b := sentinelName(x), sentinelName(y)
 	switch {
 	case x == y || a != "" && a == b:
@@ -208,6 +210,7 @@ func (w *walker) test(s *state, at graph.Value, err *Value, class kube.Class) *V
 		return w.unsure(err)
 	}
 	holds := kube.Class(err.n) == class && class != kube.OtherClass
+	w.Sensitive = w.Sensitive || err.is(tracked) && class != kube.NotFound || w.Class == kube.NotFound
 	switch {
 	case !err.is(tracked):
 	case class == w.Class && !holds && w.Force.Valid() && liftTest(at) == w.Force:

@@ -47,6 +47,7 @@ func (w *walker) library(s *state, call graph.Value, args []*Value, model kube.M
 	case kube.Tests, kube.Reason, kube.Is, kube.As, kube.AsType, kube.Interrupted, kube.MatchesText:
 		return w.inspect(s, call, args, model)
 	case kube.Builds:
+		w.Sensitive = true
 		return w.make(shape{sort: failure, n: int64(model.Class), text: kube.StatusError, traits: w.traitsOf(s.carriedBy(args)) & tracked, at: call})
 	case kube.Formats, kube.Flattens:
 		w.mention(s, call, args)
@@ -89,6 +90,7 @@ func (w *walker) inspect(s *state, call graph.Value, args []*Value, model kube.M
 	case kube.Tests:
 		return w.test(s, call, err, model.Class)
 	case kube.Is:
+		w.Sensitive = true
 		return w.is(err, args[1])
 	case kube.MatchesText:
 		return w.matchText(s, call, err, args[1])
@@ -96,6 +98,7 @@ func (w *walker) inspect(s *state, call graph.Value, args []*Value, model kube.M
 		return w.findType(s, call, args, model.Role == kube.AsType)
 	default:
 	}
+	w.Sensitive = true
 	switch {
 	case err.sort == null:
 		return w.typed(w.null, call.Type())
@@ -126,9 +129,11 @@ func (w *walker) findType(s *state, call graph.Value, args []*Value, returned bo
 }
 
 func (w *walker) matchText(s *state, call graph.Value, text, part *Value) *Value {
-	switch {
-	case text.sort != message:
+	if text.sort != message {
 		return nil
+	}
+	w.Sensitive = true
+	switch {
 	case part.sort != literal || text.is(causeless):
 		return w.murky
 	case !w.Class.Says(part.text):
@@ -195,7 +200,7 @@ func (w *walker) announce(s *state, call graph.Value) {
 	switch {
 	case w.Class == kube.Success:
 		w.logs[call] = true
-	case s.Has(justGaveUp) && !w.Success().logs[call]:
+	case s.Has(justGaveUp) && w.Success != nil && !w.Success(w.site.Frame).logs[call]:
 		s.Flags |= Announced
 	}
 }

@@ -192,7 +192,9 @@ func (w *walker) request(s *state, call graph.Value, args []*Value) *Value {
 
 // mayBeAbsent reports whether a later read may well find nothing, because a Create has just failed.
 func (w *walker) mayBeAbsent() bool {
-	return w.Request.Request().Verb == kube.Create && w.Class != kube.AlreadyExists && w.Class != kube.Success
+	creates := w.Request.Request().Verb == kube.Create
+	w.Sensitive = w.Sensitive || creates
+	return creates && w.Class != kube.AlreadyExists && w.Class != kube.Success
 }
 
 func (w *walker) checkArguments(s *state, call graph.Value, args []*Value, object *Value) {

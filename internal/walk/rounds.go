@@ -18,6 +18,10 @@ func (w *walker) crossLoops(s *state, f *graph.Frame, source, target int32) bool
 		switch inside := r.Loop.Blocks.Has(target); {
 		case target == r.Loop.Header && s.round == nil:
 			s.round, w.Circled[r] = r, true
+			if !r.Items && w.Periodic != nil && w.Periodic(r) {
+				w.end(s, End{Stop: Again, Repeater: r})
+				return false
+			}
 		case target == r.Loop.Header && s.round == r && !r.Items:
 			w.end(s, End{Stop: Again, Repeater: r})
 			return false
@@ -63,6 +67,10 @@ func (w *walker) arrive(s *state) {
 // reenter runs a frame of the chain in a later round.
 func (w *walker) reenter(s *state, f *graph.Frame, callee *Value, args []*Value) []outcome {
 	call := f.Call()
+	if s.round != nil && (w.Class == kube.Success || s.round.Items) {
+		w.end(s, End{Stop: Again, Repeater: s.round})
+		return nil
+	}
 	s.Flags |= attempted
 	if f.Host != nil {
 		callee, args = w.closureOf(s, f), nil
@@ -103,7 +111,11 @@ func (w *walker) returnToLibrary(f *graph.Frame, e exit) []path {
 			repeater = r
 		}
 	}
-	switch repeats := w.repeats(f, e, err); {
+	repeats := w.no
+	if repeater != nil {
+		repeats = w.repeats(f, e, err)
+	}
+	switch {
 	case repeats.sort != boolean:
 		if repeats.sort == murky {
 			e.Flags |= Unsure
@@ -193,7 +205,7 @@ func (w *walker) nextRound(s *state, f *graph.Frame, r *graph.Repeater) {
 	s.round, s.branch = r, graph.Value{}
 	ends := len(w.Ends)
 	var exits []exit
-	if !f.Hosted(kube.Timer) {
+	if w.Periodic != nil && !w.Periodic(r) {
 		exits = w.invoke(s.clone(), f, w.closureOf(s, f), nil)
 	}
 	for _, e := range exits {

@@ -27,8 +27,10 @@ type Scenario struct {
 	Object, Taken graph.Value
 	// Force is a test that is answered true, whatever the error.
 	Force graph.Value
-	// Success gives the walk to compare results with, to tell if a caller can see a failure.
-	Success func() *Trace
+	// Success gives the walk, up to a frame, that a failure is compared with.
+	Success func(top *graph.Frame) *Trace
+	// Periodic tells the repeaters that go round whatever happens. Their next round is not followed.
+	Periodic func(*graph.Repeater) bool
 }
 
 // Trace is what a walk saw.
@@ -45,11 +47,23 @@ type Trace struct {
 	Rewrites []Rewrite
 	// Terminals are the TerminalError calls that were reached with any error.
 	Terminals []graph.Value
+	// Sensitive is set when the class had a say, so that another class may give another Trace.
+	Sensitive bool
 	// Exhausted is set when the walk ran out of budget, so that Ends is incomplete.
 	Exhausted bool
 
 	logs    map[graph.Value]bool
 	returns map[*graph.Frame][][]*Value
+}
+
+// Leads reports whether the walk came to a request, or to a call that runs it.
+func (t *Trace) Leads(request graph.Value) bool {
+	for site := range request.Chain() {
+		if t.Requests[site] {
+			return true
+		}
+	}
+	return false
 }
 
 // Stop says why a path ends.

@@ -21,7 +21,7 @@ func masked(w *errflow.Write) *rules.Fault {
 			return fault
 		}
 	}
-	if !w.Locked() || len(w.Repeaters) == 0 || w.On(kube.Conflict).Retry != nil {
+	if !w.Locked() || !w.MayRetry() || w.On(kube.Conflict).Retry != nil {
 		return nil
 	}
 	return cmp.Or(replacedInRetry(w), endsPoll(w))

@@ -55,7 +55,7 @@ func aboutEnd(w *errflow.Write, at graph.Value, tier finding.Tier, format string
 
 // alreadyTerminal reports whether the write only records a failure that ends the work anyway.
 func alreadyTerminal(w *errflow.Write, at graph.Value) bool {
-	success := w.On(kube.Success)
+	success := w.Succeeds(w.Entry.Top)
 	ends := len(success.Ends) > 0 && !slices.ContainsFunc(success.Ends, func(e walk.End) bool { return !e.Failed })
 	if ends && len(success.Terminals) > 0 {
 		return true

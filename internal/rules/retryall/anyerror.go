@@ -13,7 +13,7 @@ import (
 )
 
 func anyError(w *errflow.Write) *rules.Fault {
-	if len(w.Repeaters) == 0 {
+	if !w.MayRetry() {
 		return nil
 	}
 	for _, class := range []kube.Class{kube.Forbidden, kube.Invalid} {

@@ -11,7 +11,7 @@ import (
 )
 
 func effectInRetry(w *errflow.Write) *rules.Fault {
-	if len(w.Repeaters) == 0 || !w.Locked() {
+	if !w.MayRetry() || !w.Locked() {
 		return nil
 	}
 	o := w.On(kube.Conflict)
@@ -30,7 +30,7 @@ func effectInRetry(w *errflow.Write) *rules.Fault {
 
 func repeatedCreate(w *errflow.Write, r *graph.Repeater) graph.Value {
 	for _, create := range w.Siblings() {
-		if create.Verb != kube.Create || !r.Holds(create.At) || !create.On(kube.Success).Leads(w.At) || create.Looks(r).Valid() {
+		if create.Verb != kube.Create || !r.Holds(create.At) || !create.LeadsTo(w.At) || create.Looks(r).Valid() {
 			continue
 		}
 		if create.Sent().Naming() == objflow.Unique || !create.On(kube.AlreadyExists).Any(walk.SingledOut|walk.Rewrote|walk.Reread) {

@@ -10,7 +10,7 @@ import (
 )
 
 func handwritten(w *errflow.Write) *rules.Fault {
-	if len(w.Repeaters) == 0 || !w.Locked() {
+	if !w.MayRetry() || !w.Locked() {
 		return nil
 	}
 	o := w.On(kube.Conflict)

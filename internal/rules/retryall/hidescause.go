@@ -10,7 +10,7 @@ import (
 )
 
 func hidesCause(w *errflow.Write) *rules.Fault {
-	if len(w.Repeaters) == 0 {
+	if !w.MayRetry() {
 		return nil
 	}
 	for _, class := range w.Classes() {

@@ -10,7 +10,7 @@ import (
 )
 
 func resultIgnored(w *errflow.Write) *rules.Fault {
-	if len(w.Repeaters) == 0 {
+	if !w.MayRetry() {
 		return nil
 	}
 	classes := append(w.Classes(), kube.Timeout)

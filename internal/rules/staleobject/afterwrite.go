@@ -14,10 +14,14 @@ import (
 )
 
 func staleAfterWrite(w *errflow.Write) *rules.Fault {
-	if w.Client == kube.Runtime || w.Verb != kube.Update && w.Verb != kube.Patch || !followedByUpdate(w) {
+	if w.Client == kube.Runtime || w.Verb != kube.Update && w.Verb != kube.Patch {
 		return nil
 	}
-	for _, rewrite := range w.On(kube.Success).Rewrites {
+	reach := lastUpdate(w)
+	if !reach.Valid() {
+		return nil
+	}
+	for _, rewrite := range w.Rewrites(reach.Frame) {
 		second := w.Analysis.At(rewrite.At)
 		if second.At.Site() == w.At.Site() && second.At.Frame == w.At.Frame || !kube.SameKind(w.Kind, second.Kind) || !second.Locked() ||
 			second.On(kube.Conflict).Retry != nil || second.On(kube.Conflict).Fate == finding.Handled {
@@ -35,11 +39,18 @@ func staleAfterWrite(w *errflow.Write) *rules.Fault {
 	return cachedAfterWrite(w)
 }
 
-// followedByUpdate spares the walk where no later Update of that kind exists.
-func followedByUpdate(w *errflow.Write) bool {
-	return slices.ContainsFunc(w.Siblings(), func(other *errflow.Write) bool {
-		return other != w && other.Verb == kube.Update && kube.SameKind(other.Kind, w.Kind) && graph.Precedes(w.At, other.At)
-	})
+// lastUpdate returns the outermost call that a later Update of the same object may follow.
+func lastUpdate(w *errflow.Write) graph.Value {
+	var reach graph.Value
+	for _, other := range w.Siblings() {
+		if other != w && other.Verb == kube.Update && kube.SameKind(other.Kind, w.Kind) && graph.Precedes(w.At, other.At) &&
+			!slices.ContainsFunc(other.Sent().Objects, func(o *objflow.Object) bool {
+				return o.Birth == objflow.Answer && len(other.Sent().Objects) == 1 && graph.Precedes(w.At, o.Request) && o.Request.Request().Client != kube.Lister
+			}) {
+			reach = rules.Outer(reach, rules.Joint(w, other.At))
+		}
+	}
+	return reach
 }
 
 // cachedAfterWrite reports an object that is fetched from a cache straight after it was written, and written again.
@@ -50,7 +61,7 @@ func cachedAfterWrite(w *errflow.Write) *rules.Fault {
 		}
 		reads := second.Sent().Reads(second.At)
 		if len(reads) == 1 && reads[0].Request().Client == kube.Lister && graph.Precedes(w.At, reads[0]) &&
-			objflow.SameObject(w.Sent().Sources, w.At, reads[0]) && w.On(kube.Success).Leads(second.At) && second.On(kube.Conflict).Retry == nil {
+			objflow.SameObject(w.Sent().Sources, w.At, reads[0]) && w.LeadsTo(second.At) && second.On(kube.Conflict).Retry == nil {
 			f := about(w, finding.Strict, fmt.Sprintf("the result of %s is dropped and the object is read from a cache, which rarely has it yet, so %s conflicts",
 				w.Name(), second.Name()))
 			f.Also, f.Evidence.Earlier, f.Evidence.Sink = []graph.Value{second.At}, w.At.Span(), second.At.Span()

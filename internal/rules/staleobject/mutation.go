@@ -51,7 +51,7 @@ func (h history) pending(at graph.Value) []objflow.Event {
 			switch e.Kind {
 			case objflow.Written:
 				other := h.w.Analysis.At(e.At)
-				return other.Creates() || other.Status == isStatus(edit) && other.On(kube.Success).Leads(at)
+				return other.Creates() || other.Status == isStatus(edit) && other.LeadsTo(at)
 			case objflow.Touched:
 				return graph.Precedes(e.At, at)
 			default:
@@ -105,7 +105,7 @@ func (h history) wipedByRead() *rules.Fault {
 			continue
 		}
 		later := h.after(read.At)
-		if lost := missing(h.pending(read.At), later); len(lost) > 0 && h.w.Analysis.At(read.At).On(kube.Success).Leads(h.w.At) || len(lost) > 0 && h.rereadsAfterConflict(read.At) {
+		if lost := missing(h.pending(read.At), later); len(lost) > 0 && h.w.Analysis.At(read.At).LeadsTo(h.w.At) || len(lost) > 0 && h.rereadsAfterConflict(read.At) {
 			return h.fault(rules.DefaultIf(len(later) == 0), lost, read.At,
 				"%s reads over the change to %s, so %s succeeds without storing it", errflow.NameOf(read.At), lost[0].Path, h.w.Name())
 		}
@@ -114,7 +114,7 @@ func (h history) wipedByRead() *rules.Fault {
 }
 
 func (h history) rereadsAfterConflict(read graph.Value) bool {
-	if len(h.w.Repeaters) == 0 || !h.w.Locked() {
+	if !h.w.MayRetry() || !h.w.Locked() {
 		return false
 	}
 	o := h.w.On(kube.Conflict)
@@ -155,7 +155,7 @@ func (h history) abandoned(read graph.Value) []objflow.Event {
 	for i, earlier := range candidates {
 		events := earlier.Before(h.w.At)
 		stored := slices.ContainsFunc(events, func(e objflow.Event) bool {
-			return e.Kind == objflow.Written && e.At != h.w.At && h.w.Analysis.At(e.At).On(kube.Success).Leads(read)
+			return e.Kind == objflow.Written && e.At != h.w.At && h.w.Analysis.At(e.At).LeadsTo(read)
 		})
 		if stored || i > 0 && !objflow.SameObject(earlier, h.w.At, read) {
 			continue
@@ -184,8 +184,8 @@ func (h history) resetByWrite() *rules.Fault {
 		if other.Status && kube.StatusWriteKeepsMetadata(h.w.Kind) {
 			lost = slices.DeleteFunc(lost, func(e objflow.Event) bool { return e.Path.Top() != "Spec" })
 		}
-		lost = slices.DeleteFunc(lost, func(e objflow.Event) bool { return !h.w.Analysis.Follows(e.At, write.At, h.w) })
-		if len(lost) > 0 && other.On(kube.Success).Leads(h.w.At) {
+		lost = slices.DeleteFunc(lost, func(e objflow.Event) bool { return !h.w.Analysis.Follows(e.At, write.At) })
+		if len(lost) > 0 && other.LeadsTo(h.w.At) {
 			f := h.fault(finding.Default, lost, write.At, "%s replaces the object with the server's answer, which undoes the change to %s before %s stores it",
 				other.Name(), lost[0].Path, h.w.Name())
 			return f

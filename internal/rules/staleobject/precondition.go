@@ -14,7 +14,7 @@ import (
 )
 
 func stalePrecondition(w *errflow.Write) *rules.Fault {
-	if len(w.Repeaters) == 0 || !w.Locked() || !w.Sent().Object.Valid() {
+	if !w.MayRetry() || !w.Locked() || !w.Sent().Object.Valid() {
 		return nil
 	}
 	r := w.On(kube.Conflict).Retry

@@ -13,7 +13,7 @@ import (
 )
 
 func staleRetry(w *errflow.Write) *rules.Fault {
-	if len(w.Repeaters) == 0 || !w.Sent().Version.Valid() {
+	if !w.MayRetry() || !w.Sent().Version.Valid() {
 		return nil
 	}
 	o := w.On(kube.Conflict)

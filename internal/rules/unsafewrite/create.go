@@ -33,7 +33,7 @@ func createNoFallback(w *errflow.Write) *rules.Fault {
 
 // resentCreate reports a Create that a retry sends again although the first may have been stored.
 func resentCreate(w *errflow.Write) *rules.Fault {
-	if len(w.Repeaters) == 0 || w.Sent().Naming() != objflow.Fixed && !w.Sent().Born(objflow.Argument) {
+	if !w.MayRetry() || w.Sent().Naming() != objflow.Fixed && !w.Sent().Born(objflow.Argument) {
 		return nil
 	}
 	for _, round := range w.On(kube.Timeout).Resends() {

@@ -19,7 +19,7 @@ func replayedUpdate(w *errflow.Write) *rules.Fault {
 		return nil
 	}
 	fails := slices.ContainsFunc(conflict.Paths, func(p errflow.Path) bool { return p.Error.Present })
-	if len(w.Repeaters) > 0 && fails && conflict.Fate != finding.Requeued {
+	if w.MayRetry() && fails && conflict.Fate != finding.Requeued {
 		rounds := w.On(kube.Timeout).Resends()
 		if len(rounds) > 0 && !slices.ContainsFunc(rounds, func(e walk.End) bool { return !e.Has(walk.Stale) }) {
 			r := rounds[0].Repeater
