@@ -40,6 +40,9 @@ type Entry struct {
 // Controller reports whether the work is done for a key that can be requeued.
 func (e Entry) Controller() bool { return e.Kind == Reconciler || e.Kind == Worker }
 
+// Unseen reports whether the results of Top go to code that cannot be seen.
+func (e Entry) Unseen() bool { return e.Kind == Open || e.Kind == Callback }
+
 // Describe names the entry point in a message.
 func (e Entry) Describe() string {
 	return [...]string{"its callers", "the callback", "the command", "the goroutine", "the HTTP handler", "the event handler", "the reconciler", "the worker"}[e.Kind]
@@ -55,10 +58,14 @@ func EntryOf(at graph.Value) Entry {
 		case f.Hosted(kube.Pop), dequeue.Valid() && graph.Precedes(dequeue, site):
 			return Entry{Kind: Worker, Top: f}
 		case f.Spawned():
-			if outer := EntryOf(f.Call()); outer.Controller() && awaited(f) {
+			outer := EntryOf(f.Call())
+			if f.Hosted(kube.Timer) || f.Host != nil && f.Host.Style.Retries() {
+				return Entry{Kind: Goroutine, Top: f, Periodic: true}
+			}
+			if outer.Controller() && awaited(f) {
 				return outer
 			}
-			return Entry{Kind: Goroutine, Top: f, Periodic: f.Hosted(kube.Timer) || f.Host != nil && f.Host.Style.Retries() || ticks(f.Call())}
+			return Entry{Kind: Goroutine, Top: f, Periodic: outer.Periodic || outer.ticks(f.Call())}
 		case f.Parent == nil || f.Hosted(kube.Unseen):
 			kind := kindOf(f)
 			if serves && kind != Reconciler {
@@ -104,17 +111,18 @@ func awaited(goroutine *graph.Frame) bool {
 	return false
 }
 
+// Repeaters returns what encloses at within the entry point, without a worker's loop over its keys.
+func (e Entry) Repeaters(at graph.Value) []*graph.Repeater {
+	return slices.DeleteFunc(at.Repeaters(), func(r *graph.Repeater) bool {
+		return r.At.Frame.Depth < e.Top.Depth || r.Loop != nil && r.Holds(r.At.Frame.Dequeues())
+	})
+}
+
 // ticks reports whether a timer reaches at again and again.
-func ticks(at graph.Value) bool {
-	for _, r := range at.Repeaters() {
-		if worker := r.At.Frame.Dequeues(); worker.Valid() {
-			return false
-		}
-		if r.Style() == kube.Timer || r.Style() == kube.Poll || r.Loop != nil && !r.Items && r.Waits() {
-			return true
-		}
-	}
-	return false
+func (e Entry) ticks(at graph.Value) bool {
+	return slices.ContainsFunc(e.Repeaters(at), func(r *graph.Repeater) bool {
+		return r.Style() == kube.Timer || r.Style() == kube.Poll || r.Loop != nil && !r.Items && r.Waits()
+	})
 }
 
 // AnswersErrors reports whether an error that Top returns ends a command or a request.

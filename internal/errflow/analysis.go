@@ -58,9 +58,7 @@ func (a *Analysis) At(call graph.Value) *Write {
 	w := a.byValue[call]
 	if w == nil {
 		w = &Write{Analysis: a, At: call, Request: call.Request(), Kind: call.Kind(), Entry: control.EntryOf(call)}
-		w.Repeaters = slices.DeleteFunc(call.Repeaters(), func(r *graph.Repeater) bool {
-			return r.At.Frame.Depth < w.Entry.Top.Depth || r.Loop != nil && r.Holds(r.At.Frame.Dequeues())
-		})
+		w.Repeaters = w.Entry.Repeaters(call)
 		a.byValue[call] = w
 	}
 	return w
@@ -150,7 +148,7 @@ func (w *Write) Anchor() graph.Value {
 		if param.Op() == ir.Load && len(param.Arg(0).StoresTo()) == 1 {
 			param = param.Arg(0).StoresTo()[0].Arg(1)
 		}
-		if param.Op() != ir.Param || len(param.Supplied()) != 1 || w.editsIn(at.Frame) {
+		if param.Op() != ir.Param || len(param.Supplied()) != 1 || w.worksIn(at.Frame) {
 			break
 		}
 		at, object = at.Frame.Call(), param.Supplied()[0]
@@ -158,6 +156,11 @@ func (w *Write) Anchor() graph.Value {
 	return at
 }
 
-func (w *Write) editsIn(f *graph.Frame) bool {
+func (w *Write) worksIn(f *graph.Frame) bool {
+	for call := range f.Calls() {
+		if call.Request().Verb != kube.NoVerb && call != w.At {
+			return true
+		}
+	}
 	return slices.ContainsFunc(w.Sent().Before(w.At), func(e objflow.Event) bool { return e.Changes() && e.At.Frame == f })
 }

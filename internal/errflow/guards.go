@@ -58,6 +58,23 @@ func testsState(cond graph.Value) bool {
 	})
 }
 
+// Finalizes reports whether the write runs only for an object that is being deleted, or takes a finalizer off.
+func (w *Write) Finalizes() bool {
+	for site := range w.At.Chain() {
+		for _, guard := range site.Guards() {
+			set := guard.Holds == guard.Cond.IsNotEqual()
+			if slices.ContainsFunc(objflow.FieldsIn(guard.Cond), func(f objflow.Field) bool { return f.Path.Top() == "DeletionTimestamp" }) &&
+				set && guard.Cond.Op() == ir.Binary || !guard.Holds && guard.Cond.Callee().Name == "IsZero" {
+				return true
+			}
+		}
+		if site.Frame == w.Entry.Top {
+			break
+		}
+	}
+	return slices.ContainsFunc(w.Sent().Before(w.At), func(e objflow.Event) bool { return e.Sets("Finalizers") && e.At.Frame.Under(w.At.Frame) })
+}
+
 // UsesFound reports whether the object is used, or one of its kind is written, when this Get finds it.
 func (w *Write) UsesFound(kind string) bool {
 	for call := range w.Succeeds(w.At.Frame).Requests {

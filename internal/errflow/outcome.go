@@ -228,7 +228,7 @@ func (w *Write) fateOf(end walk.End, class kube.Class) Path {
 		p.Fate = finding.Final
 	case end.Has(walk.Reacted), reconciler && delivered:
 		p.Fate = finding.Requeued
-	case !delivered && (end.Has(walk.Signalled) || class == kube.AlreadyExists && end.Has(walk.SingledOut)):
+	case !delivered && (end.Has(walk.Signalled) || end.Signals && w.Entry.Unseen() || class == kube.AlreadyExists && end.Has(walk.SingledOut)):
 		p.Fate = finding.Handled
 	case end.Has(walk.Requeued), reconciler && (end.Failed || end.Result != walk.NoRequeue):
 		p.Fate, p.Anyway = finding.Requeued, true
@@ -236,7 +236,7 @@ func (w *Write) fateOf(end walk.End, class kube.Class) Path {
 		p.Fate = finding.Final
 	case end.Has(walk.Unsure | walk.Kept):
 		p.Fate = finding.Unknown
-	case delivered && (w.Entry.Kind == control.Open || w.Entry.Kind == control.Callback || w.Entry.Kind == control.HTTP):
+	case delivered && (w.Entry.Unseen() || w.Entry.Kind == control.HTTP):
 		p.Fate = finding.Escapes
 	case delivered && w.Entry.Kind != control.Goroutine:
 		p.Fate = finding.Unknown

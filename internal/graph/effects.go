@@ -63,7 +63,7 @@ func (k *Kinds) has(bit int) bool { return k[bit/64]&(1<<(bit%64)) != 0 }
 
 // MayHold reports whether kinds may hold kind. An unknown kind on either side matches.
 func (p *Program) MayHold(kinds Kinds, kind string) bool {
-	return kinds.has(anyKind) || kinds.has(p.kindBit(kind)) || !kube.Known(kind) && kinds != Kinds{}
+	return kinds != Kinds{} && (kinds.has(anyKind) || !kube.Known(kind) || kinds.has(p.kindBit(kind)))
 }
 
 // Kind returns the kind of object that a request is about, or "" if it may be several.
@@ -140,12 +140,19 @@ func (v Value) own() Effects {
 
 // Effects returns what a call may do.
 func (v Value) Effects() *Effects {
-	e, targets := v.own(), v.Targets()
+	targets := v.Targets()
+	if targets.effects != nil {
+		return targets.effects
+	}
+	e := v.own()
 	for _, frame := range targets.Frames {
 		e.merge(v.Frame.Prog.Effects(frame.Fn))
 	}
 	for _, fn := range targets.Recursive {
 		e.merge(v.Frame.Prog.Effects(fn))
+	}
+	if targets != openTargets && len(v.Frame.Prog.pending) == 0 {
+		targets.effects = &e
 	}
 	return &e
 }

@@ -249,10 +249,16 @@ func (v Value) Builtin(name string) bool {
 
 // Model describes the library function that v calls.
 func (v Value) Model() kube.Model {
-	if call := v.Instr().Call; call != nil && call.Callee.Package != "" {
-		return v.Frame.Prog.Model(call.Callee)
+	call := v.Instr().Call
+	if call == nil {
+		return kube.Model{}
 	}
-	return kube.Model{}
+	if declared := v.Frame.Prog.declared; len(declared) > 0 {
+		if model, ok := declared[call.Callee]; ok {
+			return model
+		}
+	}
+	return call.Model
 }
 
 // Request describes the client call that v is. A method of the user's that only

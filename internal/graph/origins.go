@@ -330,7 +330,7 @@ func literalField(v Value, name string, seen *visited) (values []Value, complete
 // elements follows v, an element of container, to what is put in the container.
 func (t *tracer) elements(v, container Value) {
 	if v.Op() == ir.Elem && v.Type().Kind == ir.Pointer && v.Type().Elem() == container.Type().Elem() {
-		t.leaf(v) // the address of an element
+		t.leaf(v.FirstSpelling()) // the address of an element
 		return
 	}
 	values, complete := Elements(container)
@@ -340,6 +340,25 @@ func (t *tracer) elements(v, container Value) {
 	for _, value := range values {
 		t.visit(value)
 	}
+}
+
+// FirstSpelling returns the first of the expressions, such as list.Items[i], that
+// name the same element. go/ssa computes each of them anew.
+func (v Value) FirstSpelling() Value {
+	for other := range v.Arg(1).Users() {
+		if spelledAlike(other, v) {
+			return other
+		}
+	}
+	return v
+}
+
+func spelledAlike(a, b Value) bool {
+	x, y := a.Instr(), b.Instr()
+	if a == b || x.Op != y.Op || x.Name != y.Name || x.Op != ir.Elem && x.Op != ir.Load && x.Op != ir.FieldAddr {
+		return a == b
+	}
+	return spelledAlike(a.Arg(0), b.Arg(0)) && (x.Op != ir.Elem || spelledAlike(a.Arg(1), b.Arg(1)))
 }
 
 // Elements returns what a slice or map may hold, and whether that is all.

@@ -29,7 +29,6 @@ type Program struct {
 	packages []*ir.Package
 	byPath   map[string]*ir.Package
 	declared map[kube.Symbol]kube.Model
-	models   map[kube.Symbol]kube.Model
 	funcs    map[string]*ir.Func
 	loose    map[*ir.Func]*Frame
 	frames   int32
@@ -47,7 +46,7 @@ type Program struct {
 func New(home *ir.Package, imports []*ir.Package, declared map[kube.Symbol]kube.Model, tests bool) *Program {
 	p := &Program{
 		Home: home, tests: tests, declared: declared, packages: append([]*ir.Package{home}, imports...),
-		byPath: map[string]*ir.Package{}, models: map[kube.Symbol]kube.Model{}, funcs: map[string]*ir.Func{},
+		byPath: map[string]*ir.Package{}, funcs: map[string]*ir.Func{},
 		loose: map[*ir.Func]*Frame{}, summaries: map[*ir.Func]*summary{}, kindBits: map[string]int{},
 		stores: map[string][]Value{}, methods: map[methodKey][]*ir.Func{},
 	}
@@ -90,14 +89,10 @@ func (p *Program) Func(id string) *ir.Func {
 
 // Model returns what is known of a library function.
 func (p *Program) Model(s kube.Symbol) kube.Model {
-	model, ok := p.models[s]
-	if !ok {
-		if model, ok = p.declared[s]; !ok {
-			model = kube.Lookup(s)
-		}
-		p.models[s] = model
+	if model, ok := p.declared[s]; ok {
+		return model
 	}
-	return model
+	return kube.Lookup(s)
 }
 
 // find gathers the sites that pick selects from each package, in frames of no particular caller.

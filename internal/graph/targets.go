@@ -15,6 +15,8 @@ type Targets struct {
 	Recursive []*ir.Func
 	// Open is set when code that cannot be seen may run instead.
 	Open bool
+
+	effects *Effects
 }
 
 var (

@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 
 	"github.com/conflictlint/conflictlint/internal/finding"
+	"github.com/conflictlint/conflictlint/internal/kube"
 )
 
 // The encoding is written by hand because encoding/gob is neither repeatable
@@ -218,6 +219,9 @@ func (c *codec) instr(in *Instr) {
 	call := in.Call
 	number(c, &call.Mode)
 	c.texts(&call.Callee.Package, &call.Callee.Recv, &call.Callee.Name)
+	if c.reading {
+		call.Model = kube.Lookup(call.Callee)
+	}
 	if call.Mode == Invoke {
 		c.typ(&call.Interface)
 	}

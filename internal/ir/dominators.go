@@ -1,6 +1,8 @@
 package ir
 
-import "slices"
+import (
+	"slices"
+)
 
 // findDominators uses the iterative algorithm of Cooper, Harvey and Kennedy.
 func (s *Shape) findDominators() {

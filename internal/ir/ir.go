@@ -191,7 +191,9 @@ type Call struct {
 	Callee kube.Symbol // also for a call through a package-level variable
 	// Interface holds the methods that the receiver of an Invoke has.
 	Interface *Type
-	Request   kube.Request
+	// Model is kube.Lookup of Callee. It is not stored.
+	Model   kube.Model
+	Request kube.Request
 	// Label names a request in the user's identifiers, and Subject its object.
 	Label, Subject string
 }

@@ -20,9 +20,11 @@ type Shape struct {
 	order      []int32 // place of each block in reverse postorder
 	enter, end []int32 // interval of each block in the dominator tree
 
-	mu    sync.Mutex
-	reach map[int32]BlockSet
-	live  map[Ref]map[int32]bool
+	mu         sync.Mutex
+	reach      map[reachKey]BlockSet
+	graphs     map[reachKey][][]int32
+	lastTarget int32
+	live       map[Ref]map[int32]bool
 }
 
 // BlockSet is a set of blocks.
@@ -43,7 +45,8 @@ type Loop struct {
 // Shape analyses the function on first use.
 func (f *Func) Shape() *Shape {
 	f.shapeOnce.Do(func() {
-		s := &Shape{fn: f, Users: make([][]Ref, len(f.Instrs)), reach: map[int32]BlockSet{}, live: map[Ref]map[int32]bool{}}
+		s := &Shape{fn: f, Users: make([][]Ref, len(f.Instrs)),
+			reach: map[reachKey]BlockSet{}, graphs: map[reachKey][][]int32{}, live: map[Ref]map[int32]bool{}}
 		for i := range f.Instrs {
 			in, ref := &f.Instrs[i], Ref(i)
 			for _, arg := range in.Args {
@@ -71,9 +74,6 @@ func (f *Func) Shape() *Shape {
 
 func (s *Shape) newSet() BlockSet { return make(BlockSet, (len(s.fn.Blocks)+63)/64) }
 
-// Order ranks a block so that, back edges aside, it comes after its predecessors.
-func (s *Shape) Order(b int32) int32 { return s.order[b] }
-
 // BlockDominates reports whether every path to b passes a.
 func (s *Shape) BlockDominates(a, b int32) bool {
 	return a >= 0 && b >= 0 && s.enter[a] <= s.enter[b] && s.enter[b] < s.end[a]
@@ -89,42 +89,51 @@ func (s *Shape) Dominates(a, b Ref) bool {
 }
 
 // Reaches reports whether b can run after a.
-func (s *Shape) Reaches(a, b Ref) bool {
-	x, y := s.fn.Instrs[a].Block, s.fn.Instrs[b].Block
-	return x < 0 || x == y && a < b || s.Dominates(a, b) || s.after(x, false).Has(y)
-}
+func (s *Shape) Reaches(a, b Ref) bool { return s.ordered(a, b, false) }
 
 // Precedes is Reaches within one round of every loop.
-func (s *Shape) Precedes(a, b Ref) bool {
-	x, y := s.fn.Instrs[a].Block, s.fn.Instrs[b].Block
-	return x < 0 || x == y && a < b || s.Dominates(a, b) || s.after(x, true).Has(y)
+func (s *Shape) Precedes(a, b Ref) bool { return s.ordered(a, b, true) }
+
+type reachKey struct {
+	block              int32
+	backward, oneRound bool
 }
 
-func (s *Shape) after(from int32, forwardOnly bool) BlockSet {
-	key := from
-	if forwardOnly {
-		key = ^from
+// ordered searches from whichever end the last question had too, because callers
+// ask about many instructions and a fixed one.
+func (s *Shape) ordered(a, b Ref, oneRound bool) bool {
+	x, y := s.fn.Instrs[a].Block, s.fn.Instrs[b].Block
+	switch {
+	case x < 0 || s.Dominates(a, b):
+		return true
+	case y < 0:
+		return false
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	set, ok := s.reach[key]
-	if ok {
+	from, to := reachKey{x, false, oneRound}, reachKey{y, true, oneRound}
+	sameTarget := s.lastTarget == y
+	s.lastTarget = y
+	if s.reach[from] == nil && (s.reach[to] != nil || sameTarget) {
+		return s.search(to).Has(x)
+	}
+	return s.search(from).Has(y)
+}
+
+func (s *Shape) search(key reachKey) BlockSet {
+	set := s.reach[key]
+	if set != nil {
 		return set
 	}
 	set = s.newSet()
-	for work := []int32{from}; len(work) > 0; {
+	edges := s.edges(key)
+	for work := []int32{key.block}; len(work) > 0; {
 		b := work[len(work)-1]
 		work = work[:len(work)-1]
-		for _, next := range s.fn.Blocks[b].Succs {
-			targets := []int32{next}
-			if forwardOnly && s.BlockDominates(next, b) {
-				targets = s.exitsOf(next)
-			}
-			for _, target := range targets {
-				if !set.Has(target) {
-					set.add(target)
-					work = append(work, target)
-				}
+		for _, next := range edges[b] {
+			if !set.Has(next) {
+				set.add(next)
+				work = append(work, next)
 			}
 		}
 	}
@@ -132,14 +141,32 @@ func (s *Shape) after(from int32, forwardOnly bool) BlockSet {
 	return set
 }
 
-// exitsOf returns where the loop at header goes when its condition fails.
-func (s *Shape) exitsOf(header int32) []int32 {
-	for _, loop := range s.Loops {
-		if loop.Header == header {
-			return slices.DeleteFunc(slices.Clone(s.fn.Blocks[header].Succs), loop.Blocks.Has)
+// edges returns the graph for a search. Within one round, a back edge leads to
+// where the loop goes when its condition fails.
+func (s *Shape) edges(key reachKey) [][]int32 {
+	key.block = 0
+	if s.graphs[key] != nil {
+		return s.graphs[key]
+	}
+	edges := make([][]int32, len(s.fn.Blocks))
+	for i, block := range s.fn.Blocks {
+		for _, next := range block.Succs {
+			targets := []int32{next}
+			if key.oneRound && s.BlockDominates(next, int32(i)) {
+				loop := s.Loops[slices.IndexFunc(s.Loops, func(l *Loop) bool { return l.Header == next })]
+				targets = slices.DeleteFunc(slices.Clone(s.fn.Blocks[next].Succs), loop.Blocks.Has)
+			}
+			for _, target := range targets {
+				if key.backward {
+					edges[target] = append(edges[target], int32(i))
+				} else {
+					edges[i] = append(edges[i], target)
+				}
+			}
 		}
 	}
-	return nil
+	s.graphs[key] = edges
+	return edges
 }
 
 // Live reports whether value v may be read once block b has been entered and its phis have run.

@@ -1,6 +1,8 @@
 package ir
 
-import "strings"
+import (
+	"strings"
+)
 
 // Kind is the shape of a type.
 type Kind uint8

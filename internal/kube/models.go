@@ -144,7 +144,7 @@ func defineErrors() {
 	role(Fatal, "os", "Exit")
 	role(Must, utilRun, "Must")
 	role(Must, "github.com/spf13/cobra k8s.io/kubectl/pkg/cmd/util", "CheckErr")
-	role(Answers, "net/http", "Error")
+	role(Answers, "net/http", "Error WriteHeader")
 	role(Alive, "context", "Err Cause")
 }
 

@@ -172,6 +172,7 @@ func (b *body) call(out *ir.Instr, in ssa.CallInstruction) {
 	if call.Mode == ir.Builtin {
 		return
 	}
+	call.Model = kube.Lookup(call.Callee)
 	if call.Request = kube.Classify(call.Callee, recv, common.Signature()); call.Request.Verb == kube.NoVerb {
 		call.Request = kube.Request{}
 		return

@@ -44,6 +44,8 @@ type Sources struct {
 	Objects []*Object
 	// Open is set when there may be others, and Kept when one was held in a field or global.
 	Open, Kept bool
+
+	count int
 }
 
 // Flow answers for one program. It is not safe for concurrent use.
@@ -62,7 +64,7 @@ func (fl *Flow) Sources(v, at graph.Value) *Sources {
 }
 
 func (fl *Flow) resolve(v, at graph.Value, sources *Sources, depth int) []*Object {
-	const maxCopies, mostObjects = 5, 24
+	const maxCopies, mostObjects = 7, 24
 	origins := v.Origins()
 	sources.Open = sources.Open || origins.Open || depth > maxCopies || len(origins.Values) > mostObjects
 	sources.Kept = sources.Kept || origins.Kept
@@ -71,16 +73,43 @@ func (fl *Flow) resolve(v, at graph.Value, sources *Sources, depth int) []*Objec
 	}
 	var objects []*Object
 	for _, origin := range origins.Values {
+		const mostInAll = 64
+		if sources.count++; sources.count > mostInAll {
+			sources.Open = true
+			break
+		}
 		if origin.IsNil() {
 			continue
 		}
 		object := &Object{At: origin, Events: fl.events(origin, at)}
-		if parent := parentOf(object); parent.Valid() {
-			object.Birth, object.Parents = Clone, fl.resolve(parent, at, sources, depth+1)
+		for _, parent := range parentsOf(object) {
+			object.Birth, object.Parents = Clone, append(object.Parents, fl.resolve(parent, at, sources, depth+1)...)
+			if slices.ContainsFunc(object.Parents, func(p *Object) bool { return p.filledByHand(origin) }) {
+				object.Birth, object.Parents = Unknown, nil
+				break
+			}
 		}
 		objects = append(objects, object)
 	}
 	return objects
+}
+
+// filledByHand reports whether the object is a list or a struct into which the code has put member.
+func (o *Object) filledByHand(member graph.Value) bool {
+	holds := o.At.Type().Name != member.Type().Name && member.Type().Kind != ir.Interface && member.Type().Object
+	return holds && o.Birth == Literal && !slices.ContainsFunc(o.Events, func(e Event) bool { return e.Kind == Fetched })
+}
+
+// parentsOf is parentOf that also sees into the slices and maps that the code fills.
+func parentsOf(object *Object) []graph.Value {
+	if object.At.Builtin("append") || object.At.Op() == ir.Make || object.At.Op() == ir.List {
+		members, _ := graph.Elements(object.At)
+		return members[:min(len(members), 4)]
+	}
+	if parent := parentOf(object); parent.Valid() {
+		return []graph.Value{parent}
+	}
+	return nil
 }
 
 // parentOf sets the object's birth, or returns what it is a copy or a part of.

@@ -50,7 +50,9 @@ func (w *walker) modelled(s *state, call graph.Value, args []*Value) *Value {
 	}
 	model := call.Model()
 	if mode == ir.Dynamic && model == (kube.Model{}) {
-		model = w.modelOf(w.get(s, call.Arg(0)))
+		if model = w.modelOf(w.get(s, call.Arg(0))); model == (kube.Model{}) {
+			model = w.modelOfVariable(call.Arg(0).Only())
+		}
 	}
 	if model.Role != kube.NoRole {
 		if result := w.library(s, call, args, model); result != nil {
@@ -76,6 +78,16 @@ func (w *walker) modelOf(fn *Value) kube.Model {
 		return kube.Model{}
 	}
 	return w.prog.Model(kube.ParseSymbol(fn.at.Instr().Name))
+}
+
+// modelOfVariable models a func variable that is known to hold a library's function.
+func (w *walker) modelOfVariable(origin graph.Value) kube.Model {
+	if origin.Op() == ir.Load && origin.Arg(0).Op() == ir.Global {
+		origin = origin.Arg(0)
+	} else if origin.Op() != ir.FuncRef {
+		return kube.Model{}
+	}
+	return w.prog.Model(kube.ParseSymbol(origin.Instr().Name))
 }
 
 // enter follows a call into its callees, if that can tell something.
@@ -153,6 +165,11 @@ func (w *walker) worthEntering(s *state, call graph.Value, frames []*graph.Frame
 	effects, fn := call.Effects(), frames[0].Fn
 	if s.carriedBy(args) != nil || call.Op() == ir.Defer && fn.Parent != "" && !fn.Synthetic {
 		return true
+	}
+	if effects.Has(graph.Requeues) && !effects.Has(graph.Writes) && slices.ContainsFunc(fn.Instrs[:fn.Params], func(p ir.Instr) bool {
+		return p.Type.Error || p.Type.Name == kube.Result
+	}) {
+		return true // it requeues or not, by the outcome that it is told
 	}
 	touchesKind := w.prog.MayHold(effects.Written, w.kind) || w.prog.MayHold(effects.Read, w.kind)
 	for i, arg := range args {
@@ -260,9 +277,12 @@ func (w *walker) disturb(s *state, call graph.Value, args []*Value, effects *gra
 		s.Flags |= refreshed
 	}
 	objects := 0
-	for operand := range call.Operands() {
-		if operand.Bare().Type().Object && operand.Bare().Type().Name == w.kind {
+	for i, arg := range args {
+		if t := call.Operand(i).Bare().Type(); t.Object && t.Name == w.kind {
 			objects++
+			if arg.is(late) && !w.outdated(s, arg) && len(call.Targets().Frames) > 0 {
+				s.Flags, refreshes = s.Flags|refreshed, true // it may keep the new object in place of the old
+			}
 		}
 	}
 	for i, arg := range args {
@@ -295,7 +315,9 @@ func (w *walker) derive(s *state, call graph.Value, carried *Value, unseen bool)
 		if unseen && (t.Kind == ir.String || t.Kind == ir.Struct || t.Kind == ir.Bool && carried.sort == blank) {
 			return w.make(shape{sort: blank, traits: tracked})
 		}
-		s.Flags |= refilled
+		if decodes(call.Callee().Name) {
+			s.Flags |= refilled
+		}
 	case unseen && (t.Kind == ir.String || t.Kind == ir.Slice && !t.Elem().Error):
 		text := w.mask(call, carried)
 		text.sort = message

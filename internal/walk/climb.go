@@ -318,7 +318,7 @@ func (w *walker) finish(f *graph.Frame, e exit) {
 			end.Result = w.requeueOf(e.state, v, t)
 		}
 		if v.is(signal) {
-			e.Flags |= Signalled
+			end.Signals = true
 		}
 		if v.sort == murky {
 			e.Flags |= Unsure

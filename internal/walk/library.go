@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"strings"
+
 	"github.com/conflictlint/conflictlint/internal/graph"
 	"github.com/conflictlint/conflictlint/internal/ir"
 	"github.com/conflictlint/conflictlint/internal/kube"
@@ -188,6 +190,10 @@ func (w *walker) report(s *state, call graph.Value, args []*Value, role kube.Rol
 	}
 	if carried.isError() || s.inBranch(call) {
 		s.Flags |= Logged | Examined | map[kube.Role]Mark{kube.Answers: Answered, kube.Asserts: Asserted}[role]
+	}
+	if s.Has(Asserted) && !strings.HasPrefix(call.Callee().Name, "Log") {
+		w.die(s, call, carried)
+		w.dead = true
 	}
 	if carried.isError() && call.Type().Kind != ir.Tuple && !call.Type().Error {
 		return w.make(shape{sort: message, traits: tracked}) // a logger that holds the error

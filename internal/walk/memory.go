@@ -165,7 +165,7 @@ func (w *walker) store(s *state, at graph.Value) {
 	address, v := w.get(s, target), w.get(s, source)
 	if s.inBranch(at) && v.isConstant() && v.sort != null {
 		v = w.with(v, decided)
-		if name := target.Instr().Name; (name == "Phase" || name == "State") && failedPhase.MatchString(v.text) && inObject(target) {
+		if name := target.Instr().Name; (name == "Phase" || name == "State") && failedPhase.MatchString(v.text) {
 			s.Verdict = at
 		}
 	}
@@ -207,6 +207,7 @@ func (w *walker) storeInObject(s *state, at graph.Value, address, v, carried *Va
 		}
 		w.setVersion(s, w.get(s, target.Arg(0)), v.head)
 	case target.Type().Object || target.Type().Name == kube.ObjectMeta:
+		w.renew(s, address)
 		w.setVersion(s, address, w.fresh(at, target.Type(), ""))
 	case carried != nil:
 		w.put(s, address, v)

@@ -188,7 +188,7 @@ func retryFilter(call graph.Value) graph.Value {
 		case operand == graph.Attempt(call):
 		case call.Model().Host.Style == kube.OnError && operand.Type().Kind == ir.Function:
 			return operand
-		case operand.Type().Kind == ir.Slice:
+		case operand.Type().Kind == ir.Slice || operand.Type().Kind == ir.Pointer:
 			operand.Inputs(func(v graph.Value) graph.Step {
 				if kube.RetryFilter(v.Callee()) {
 					filter = v.Operand(0)

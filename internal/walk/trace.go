@@ -90,6 +90,8 @@ type End struct {
 	Error Error
 	// Failed is set when the path returns an error for sure, whatever its source.
 	Failed bool
+	// Signals is set when it returns something that a success does not.
+	Signals bool
 	// Result is what a returned reconcile.Result asks for.
 	Result Requeue
 

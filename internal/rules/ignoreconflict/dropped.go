@@ -29,7 +29,7 @@ func dropped(w *errflow.Write) *rules.Fault {
 	if end.Has(walk.Logged) {
 		how = "only logged"
 	}
-	if !w.Entry.Controller() || o.Retry != nil || healing.Verdict != control.Unhealed {
+	if !w.Entry.Controller() || o.Retry != nil || end.Verdict.Valid() || healing.Verdict != control.Unhealed {
 		return aboutLoss(w, end, finding.Strict, "the error of %s is %s, so a Conflict loses the change", w.Name(), how).Note(healing.At, healing.Reason)
 	}
 	fault := aboutLoss(w, end, finding.Default, "the error of %s is %s and %s reports success, so after a Conflict nothing brings the key back and the change is lost",

@@ -37,7 +37,7 @@ func terminal(w *errflow.Write) *rules.Fault {
 		o := w.On(class)
 		for _, p := range o.Paths {
 			permanent := p.Verdict.Op() != ir.Store
-			if p.Verdict.Valid() && w.Entry.Controller() && (permanent && p.Fate == finding.Lost || !permanent && !p.Has(walk.SingledOut) && p.Has(walk.Reported|walk.Rewrote)) {
+			if p.Verdict.Valid() && w.Entry.Controller() && (permanent && p.Fate == finding.Lost || !permanent && !p.Has(walk.SingledOut)) {
 				fault := aboutEnd(w, p.Verdict, finding.Strict, "%s from %s is recorded as a permanent failure, although another attempt would get past it", class, w.Name())
 				return fault.Note(p.Verdict, "recorded here")
 			}

@@ -31,11 +31,11 @@ func resultIgnored(w *errflow.Write) *rules.Fault {
 
 // shrugsOff returns a path that ignores the retry's giving up, provided that no path heeds it.
 func shrugsOff(w *errflow.Write, o *errflow.Outcome) (walk.End, bool) {
-	const heeds = walk.Examined | walk.Announced | walk.Signalled | walk.Unsure | walk.Kept | walk.Reacted | walk.Asserted
+	const heeds = walk.Examined | walk.Announced | walk.Unsure | walk.Kept | walk.Reacted | walk.Asserted
 	outermost := w.Outermost(o.Retry)
 	var found walk.End
 	for _, p := range o.Paths {
-		if p.GaveUp != o.Retry {
+		if p.GaveUp != o.Retry || p.Has(walk.Signalled) || p.Signals {
 			continue
 		}
 		holder := p.Holder

@@ -28,7 +28,7 @@ func staleAfterWrite(w *errflow.Write) *rules.Fault {
 			continue
 		}
 		f := &rules.Fault{
-			Tier: rules.DefaultIf(!second.Sent().Kept && !w.Sent().Kept), At: rewrite.Holder, Decided: rules.Outer(rewrite.Holder, rules.Joint(w, second.At)),
+			Tier: rules.DefaultIf(!second.Sent().Kept && !w.Sent().Kept && costs(w, second)), At: rewrite.Holder, Decided: rules.Outer(rewrite.Holder, rules.Joint(w, second.At)),
 			Also:    []graph.Value{second.At},
 			Message: fmt.Sprintf("the result of %s is dropped, so %s then sends the old resourceVersion and always conflicts with it", w.Name(), second.Name()),
 		}
@@ -37,6 +37,31 @@ func staleAfterWrite(w *errflow.Write) *rules.Fault {
 		return f.Note(cmp.Or(second.Anchor(), next), "the write that conflicts")
 	}
 	return cachedAfterWrite(w)
+}
+
+// costs reports whether the second write has something to store in the ordinary course.
+// It may not when it only records a failure, when the object is on its way out, or
+// when it runs only for a difference that the first write has stored already.
+func costs(first, second *errflow.Write) bool {
+	_, joint := graph.Meet(first.At, second.At)
+	changesOnly := false
+	for site := range second.At.Chain() {
+		for _, guard := range site.Guards() {
+			if _, failed := objflow.Tested(guard); failed {
+				return false
+			}
+			changesOnly = changesOnly || guard.Cond.Model().Role == kube.Harmless
+		}
+		if site == joint {
+			break
+		}
+	}
+	if !changesOnly {
+		return true
+	}
+	return !first.Finalizes() && (first.Status != second.Status || slices.ContainsFunc(second.Sent().Before(second.At), func(e objflow.Event) bool {
+		return e.Changes() && graph.Dominates(first.At, e.At) && e.At.Frame == rules.Joint(first, e.At).Frame
+	}))
 }
 
 // lastUpdate returns the outermost call that a later Update of the same object may follow.

@@ -44,7 +44,7 @@ func ending(w *errflow.Write, o *errflow.Outcome) (f *rules.Fault, how string) {
 	case o.Rest == finding.Final:
 		f.Decided = rules.Top(w)
 		return f.Note(end.Holder, "the error ends here"), "fails " + w.Entry.Describe()
-	case w.Entry.Kind == control.Open || w.Entry.Kind == control.Callback || w.Healing().Verdict > control.Unhealed || repeatedElsewhere(w, end.Holder):
+	case w.Entry.Unseen() || w.Healing().Verdict > control.Unhealed || repeatedElsewhere(w, end.Holder):
 		return nil, ""
 	}
 	f.At, f.Decided = end.Holder, rules.Top(w)
