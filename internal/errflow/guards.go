@@ -16,7 +16,7 @@ func (w *Write) Guarded() bool {
 	prog := w.Analysis.Prog
 	if w.Earlier(func(call graph.Value) bool {
 		effects := call.Effects()
-		return prog.MayHold(effects.Read, w.Kind) || prog.MayHold(effects.Written, w.Kind) && effects.Has(graph.Deletes)
+		return prog.MayHold(effects.Read, w.Kind) || prog.MayHold(effects.Deleted, w.Kind)
 	}) {
 		return true
 	}
@@ -92,7 +92,10 @@ func (w *Write) UsesFound(kind string) bool {
 
 // ReadsInChain reports whether the written object was read by the same piece of work.
 func (w *Write) ReadsInChain() bool {
-	return slices.ContainsFunc(w.Sent().VersionReads(), func(read graph.Value) bool { return read.In(w.Entry.Top).Valid() })
+	return slices.ContainsFunc(w.Sent().VersionReads(), func(read graph.Value) bool {
+		site, _ := graph.Meet(read, w.At)
+		return site.Valid()
+	})
 }
 
 // KeptBetweenCalls reports whether the object lives in a field that outlives the entry point.

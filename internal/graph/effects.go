@@ -31,8 +31,8 @@ const anyKind = 0
 // Effects is what a function may do, with all that it calls.
 type Effects struct {
 	bits Effect
-	// Read and Written hold the kinds; Stored leaves out writes to a status.
-	Read, Written, Stored Kinds
+	// Stored is Written without the writes to a status.
+	Read, Written, Stored, Deleted Kinds
 }
 
 // Has reports whether any of the effects is possible.
@@ -44,6 +44,7 @@ func (e *Effects) merge(o *Effects) {
 		e.Read[i] |= o.Read[i]
 		e.Written[i] |= o.Written[i]
 		e.Stored[i] |= o.Stored[i]
+		e.Deleted[i] |= o.Deleted[i]
 	}
 }
 
@@ -133,7 +134,7 @@ func (v Value) own() Effects {
 	}
 	if verb == kube.Delete {
 		e.bits |= Deletes
-		e.Written.add(bit)
+		e.Deleted.add(bit)
 	}
 	return e
 }

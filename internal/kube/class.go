@@ -1,6 +1,8 @@
 package kube
 
-import "strings"
+import (
+	"strings"
+)
 
 // Class is a way in which a request ends.
 type Class uint8

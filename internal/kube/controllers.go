@@ -1,6 +1,8 @@
 package kube
 
-import "strings"
+import (
+	"strings"
+)
 
 // Wiring is what a call contributes to the set-up of a controller.
 type Wiring uint8

@@ -1,6 +1,8 @@
 package kube
 
-import "strings"
+import (
+	"strings"
+)
 
 // Editor describes a library function that changes one of its arguments.
 type Editor struct {

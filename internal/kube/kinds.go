@@ -1,6 +1,8 @@
 package kube
 
-import "strings"
+import (
+	"strings"
+)
 
 func set(words string) map[string]bool {
 	members := map[string]bool{}

@@ -1,6 +1,9 @@
 package kube
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Role is what a library function does, as far as the analysis cares.
 type Role uint8
@@ -184,7 +187,7 @@ var (
 		github.com/hashicorp/go-hclog`)
 	randoms = set(`math/rand crypto/rand k8s.io/apimachinery/pkg/util/rand k8s.io/apimachinery/pkg/util/uuid
 		github.com/google/uuid github.com/gofrs/uuid github.com/pborman/uuid github.com/satori/go.uuid github.com/rs/xid`)
-	testers = []string{"testing", "github.com/stretchr/testify/", "github.com/onsi/", "gotest.tools/", "k8s.io/kubernetes/test/"}
+	testers = []string{"github.com/stretchr/testify/", "github.com/onsi/", "gotest.tools/", "k8s.io/kubernetes/test/"}
 )
 
 // Lookup returns the model of a library function, or the zero Model.
@@ -205,12 +208,15 @@ func Lookup(s Symbol) Model {
 	case path == apiErrors && strings.HasPrefix(s.Name, "New"):
 		return Model{Role: Builds, Class: OtherClass}
 	}
-	for _, prefix := range testers {
-		if strings.HasPrefix(path, prefix) {
-			return Model{Role: Asserts}
-		}
+	if TestFramework(path) {
+		return Model{Role: Asserts}
 	}
 	return Model{}
+}
+
+// TestFramework reports whether only tests import a package.
+func TestFramework(path string) bool {
+	return path == "testing" || slices.ContainsFunc(testers, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
 }
 
 func endsProcess(name string) bool {

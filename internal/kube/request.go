@@ -136,7 +136,9 @@ func clientsetRequest(callee Symbol, recv types.Type, sig *types.Signature) Requ
 			result = slice.Elem()
 		}
 		request.Kind = TypeName(result)
-	} else if request.Verb != Delete {
+	} else if request.Verb == Delete {
+		request.Kind = resultOf(recv, "Get")
+	} else {
 		return Request{}
 	}
 	switch {
@@ -179,14 +181,25 @@ func takesOptions(sig *types.Signature) bool {
 	return false
 }
 
+// signatureOf returns an empty signature for a method that does not exist.
+func signatureOf(recv types.Type, method string) *types.Signature {
+	found, _, _ := types.LookupFieldOrMethod(recv, true, nil, method)
+	if fn, ok := found.(*types.Func); ok {
+		return fn.Signature()
+	}
+	return types.NewSignatureType(nil, nil, nil, nil, nil, false)
+}
+
+func resultOf(recv types.Type, method string) string {
+	if results := signatureOf(recv, method).Results(); results.Len() > 0 {
+		return TypeName(results.At(0).Type())
+	}
+	return ""
+}
+
 // methodTakes recognises clients from before the writes took options, and listers, by a sibling method.
 func methodTakes(recv types.Type, method, param string) bool {
-	found, _, _ := types.LookupFieldOrMethod(recv, true, nil, method)
-	fn, ok := found.(*types.Func)
-	if !ok {
-		return false
-	}
-	for v := range fn.Signature().Params().Variables() {
+	for v := range signatureOf(recv, method).Params().Variables() {
 		if TypeName(v.Type()) == param {
 			return true
 		}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/conflictlint/conflictlint/internal/finding"
 	"github.com/conflictlint/conflictlint/internal/ir"
+	"github.com/conflictlint/conflictlint/internal/kube"
 )
 
 // MaxInstructions is the size of the largest function that is analysed.
@@ -127,8 +128,25 @@ func (l *lowerer) pos(start, end token.Pos) ir.Pos {
 	return ir.Pos{Line: int32(from.Line), Col: int32(from.Column), EndLine: int32(to.Line), EndCol: int32(to.Column)}
 }
 
+// inTest also counts the support code of end-to-end suites, which Go compiles as
+// ordinary files: those that import a test framework, and the packages under test/.
 func (l *lowerer) inTest(pos token.Pos) bool {
-	return strings.HasSuffix(l.fset.Position(pos).Filename, "_test.go")
+	if strings.HasSuffix(l.fset.Position(pos).Filename, "_test.go") || inTestTree(l.pkg.Path()) {
+		return true
+	}
+	file := l.files[l.fset.File(pos)]
+	return file != nil && slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
+		return kube.TestFramework(strings.Trim(spec.Path.Value, "\"`"))
+	})
+}
+
+func inTestTree(path string) bool {
+	// The first steps of a path name the host and the repository.
+	steps, repository := strings.Split(path, "/"), 2
+	if strings.HasPrefix(steps[0], "git") {
+		repository = 3
+	}
+	return slices.ContainsFunc(steps[min(repository, len(steps)):], func(step string) bool { return step == "test" || step == "tests" })
 }
 
 // generated excepts the files that cgo translates, which stand for the user's own.

@@ -64,10 +64,13 @@ func (s *Sent) WithoutVersion() *Object {
 		if MayGiveVersion(one.Before(s.At), s.At) {
 			continue
 		}
+		t := object.At.Type()
 		for len(object.Parents) > 0 {
 			object = object.Parents[0]
 		}
-		return object
+		if t.Kind == ir.Interface || t.Name == object.At.Type().Name {
+			return object
+		}
 	}
 	return nil
 }

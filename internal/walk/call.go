@@ -185,6 +185,11 @@ func (w *walker) worthEntering(s *state, call graph.Value, frames []*graph.Frame
 	if w.depth >= deepestSmallCall || len(fn.Instrs) > smallFunction || effects.Has(graph.Reads|graph.Writes) {
 		return false
 	}
+	for i, param := range fn.Instrs[:min(fn.Params, len(args))] {
+		if param.Type.Error && len(fn.Results) > 0 && (args[i].sort == null || args[i].sort == failure) {
+			return true
+		}
+	}
 	return s.inBranch(call) && (effects.Has(graph.Exits) || ir.ErrorIndex(fn.Results) >= 0) ||
 		slices.ContainsFunc(fn.Results, func(t *ir.Type) bool { return t.Name == kube.Result })
 }

@@ -210,11 +210,14 @@ func (w *walker) settle(f *graph.Frame, e exit) {
 	}
 	if failed && f.Parent != nil {
 		e.Holder = f.Call()
-		e.Flags &^= Examined | StoodIn | Announced | justGaveUp
+		e.Flags &^= Examined | StoodIn | Assigned | Announced | justGaveUp
 	}
 	if i := ir.ErrorIndex(f.Fn.Results); e.GaveUp != nil && e.Holder.Frame.Under(f) && e.GaveUp.At.Frame.Under(f) && !failed &&
 		(i < 0 || e.results[i].sort != failure) && !e.Has(shrugSettled) {
 		e.Flags |= Shrugged
+	}
+	if i := ir.ErrorIndex(f.Fn.Results); !failed && f == e.Holder.Frame && i >= 0 && e.results[i].sort == failure {
+		e.Flags |= FailsAnyway
 	}
 	if e.GaveUp != nil && !failed {
 		e.Flags |= shrugSettled

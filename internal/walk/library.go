@@ -56,7 +56,15 @@ func (w *walker) library(s *state, call graph.Value, args []*Value, model kube.M
 		return w.newError(s, call, args, model.Role == kube.Formats)
 	case kube.Ignores, kube.Wraps, kube.Joins, kube.Aggregates, kube.Reduces, kube.Unwraps, kube.Causes, kube.Terminal, kube.Permanent:
 		w.mention(s, call, args)
-		return w.transform(s, call, args, model)
+		result := w.transform(s, call, args, model)
+		if cause := s.carriedBy(args); model.Role == kube.Wraps && cause.isError() && !result.is(tracked) {
+			// Another error is wrapped, and this one is only quoted.
+			if result.sort == failure {
+				return w.make(w.mask(call, cause))
+			}
+			s.Flags |= StoodIn
+		}
+		return result
 	case kube.FiltersOut:
 		return w.filterOut(s, call, args)
 	case kube.Logs, kube.Records, kube.Answers, kube.Asserts:

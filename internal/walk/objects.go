@@ -237,7 +237,7 @@ func (w *walker) noteEffects(s *state, call graph.Value, effects *graph.Effects)
 	if reads && (s.round != nil || w.enclosed(call)) {
 		s.Flags |= Read
 	}
-	if effects.Has(graph.Deletes) && w.prog.MayHold(effects.Written, w.kind) && call.Frame.Under(s.Holder.Frame) {
+	if w.prog.MayHold(effects.Deleted, w.kind) && call.Frame.Under(s.Holder.Frame) {
 		s.Flags |= Deleted
 	}
 	if s.GaveUp != nil && effects.Has(graph.Writes) && call.Frame.Under(s.GaveUp.At.Frame) {

@@ -124,7 +124,7 @@ type Error struct {
 }
 
 // Mark is something that happened on a path.
-type Mark uint32
+type Mark uint64
 
 // The marks.
 const (
@@ -168,6 +168,8 @@ const (
 	Read
 	// Stale: the next round sends the version that failed.
 	Stale
+	// FailsAnyway: the function that last saw the error returned another.
+	FailsAnyway
 	// Causeless: what stands for the error says nothing of its cause.
 	Causeless
 	// Shrugged: a retry gave up and its function returned no error.

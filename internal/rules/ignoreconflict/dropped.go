@@ -57,7 +57,7 @@ func mistake(w *errflow.Write) *rules.Fault {
 	if o.Fate != finding.Lost || o.Any(walk.Deleted) {
 		return nil
 	}
-	lost := o.With(finding.Lost)
+	lost := slices.DeleteFunc(o.With(finding.Lost), func(p errflow.Path) bool { return p.Has(walk.FailsAnyway) })
 	all := func(match func(p errflow.Path) bool) bool {
 		return len(lost) > 0 && !slices.ContainsFunc(lost, func(p errflow.Path) bool { return !match(p) })
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/conflictlint/conflictlint/internal/errflow"
 	"github.com/conflictlint/conflictlint/internal/finding"
 	"github.com/conflictlint/conflictlint/internal/graph"
+	"github.com/conflictlint/conflictlint/internal/ir"
 	"github.com/conflictlint/conflictlint/internal/kube"
 	"github.com/conflictlint/conflictlint/internal/objflow"
 	"github.com/conflictlint/conflictlint/internal/rules"
@@ -41,9 +42,13 @@ func staleAfterWrite(w *errflow.Write) *rules.Fault {
 
 // costs reports whether the second write has something to store in the ordinary course.
 // It may not when it only records a failure, when the object is on its way out, or
-// when it runs only for a difference that the first write has stored already.
+// when it runs only for a difference that nothing is seen to make. A patch names
+// its object rather than sends it, so it counts only beside the second write.
 func costs(first, second *errflow.Write) bool {
 	_, joint := graph.Meet(first.At, second.At)
+	if first.Verb == kube.Patch && first.At.Frame != joint.Frame {
+		return false
+	}
 	changesOnly := false
 	for site := range second.At.Chain() {
 		for _, guard := range site.Guards() {
@@ -56,12 +61,24 @@ func costs(first, second *errflow.Write) bool {
 			break
 		}
 	}
-	if !changesOnly {
-		return true
-	}
-	return !first.Finalizes() && (first.Status != second.Status || slices.ContainsFunc(second.Sent().Before(second.At), func(e objflow.Event) bool {
-		return e.Changes() && graph.Dominates(first.At, e.At) && e.At.Frame == rules.Joint(first, e.At).Frame
-	}))
+	return !changesOnly || !first.Finalizes() && leavesChange(first, second, joint)
+}
+
+// leavesChange reports whether the object is seen to get a change that only the second write stores.
+func leavesChange(first, second *errflow.Write, joint graph.Value) bool {
+	events := second.Sent().Before(second.At)
+	return slices.ContainsFunc(events, func(edit objflow.Event) bool {
+		if !edit.Changes() || isStatus(edit) != second.Status || edit.At.In(joint.Frame) == joint && joint.Op() == ir.Defer {
+			return false
+		}
+		if first.Status == second.Status {
+			return graph.Dominates(first.At, edit.At) && edit.At.Frame == rules.Joint(first, edit.At).Frame
+		}
+		stored := slices.ContainsFunc(events, func(e objflow.Event) bool {
+			return e.Kind == objflow.Written && e.At.Request().Status == second.Status && graph.Dominates(edit.At, e.At) && graph.Precedes(e.At, first.At)
+		})
+		return !stored && (graph.Precedes(edit.At, first.At) || graph.Precedes(first.At, edit.At))
+	})
 }
 
 // lastUpdate returns the outermost call that a later Update of the same object may follow.

@@ -51,14 +51,14 @@ func resentCreate(w *errflow.Write) *rules.Fault {
 
 // racingCreate reports a check for absence and a Create, between which another process can get in.
 func racingCreate(w *errflow.Write, o *errflow.Outcome) *rules.Fault {
-	if o.Rest != finding.Final && o.Rest != finding.Lost || o.Retry != nil && w.Looks(o.Retry).Valid() || w.Entry.Periodic {
+	if len(o.With(o.Rest)) == 0 || o.Rest != finding.Final && o.Rest != finding.Lost || o.Retry != nil && w.Looks(o.Retry).Valid() || w.Entry.Periodic {
 		return nil
 	}
 	get := w.Absence()
 	if !get.Valid() || o.Rest == finding.Lost && !w.Analysis.At(get).UsesFound(w.Kind) {
 		return nil
 	}
-	if w.Entry.Controller() && o.Rest == finding.Lost && w.Healing().Verdict != control.Unhealed {
+	if w.Entry.Controller() && o.Rest == finding.Lost && (w.Healing().Verdict != control.Unhealed || o.With(finding.Lost)[0].Verdict.Valid()) {
 		return nil
 	}
 	f, how := ending(w, o)
