@@ -16,8 +16,8 @@ import (
 )
 
 // A marker such as <f:text> is a finding in function f whose fix replaces it by
-// text, in which square brackets become the next marker. <f> has no fix, and
-// the word BROKEN does not compile.
+// text, in which square brackets become the next marker. <f> has no fix, <F>
+// is of another rule, and the word BROKEN does not compile.
 var marker = regexp.MustCompile(`<(\w+)(:[^<>]*)?>`)
 
 func markers(t *testing.T, names ...string) Analyze {
@@ -33,7 +33,10 @@ func markers(t *testing.T, names ...string) Analyze {
 			}
 			for _, at := range marker.FindAllSubmatchIndex(src, -1) {
 				f := finding.Finding{Rule: finding.StaleRetry, Span: finding.Span{File: name, Line: 1, Col: at[0] + 1}}
-				f.Write.Function = string(src[at[2]:at[3]])
+				f.Write.Function = strings.ToLower(string(src[at[2]:at[3]]))
+				if src[at[2]] < 'a' {
+					f.Rule = finding.LostMutation
+				}
 				if at[4] >= 0 {
 					text := strings.NewReplacer("[", "<", "]", ">", "*", string(src[at[0]:at[1]])).Replace(string(src[at[4]+1 : at[5]]))
 					f.Fix = &finding.Fix{Edits: []finding.Edit{{File: name, Start: at[0], End: at[1], Text: text}}}
@@ -79,9 +82,10 @@ func TestPlan(t *testing.T) {
 		fixed, left int
 		dropped     string
 	}{
-		"one fix uncovers another": {src: "<f:[f:done]> <g>", want: "done <g>", fixed: 2, left: 1},
+		"one fix uncovers another": {src: "<f:[F:done]> <g>", want: "done <g>", fixed: 2, left: 1},
 		"one fix does not compile": {src: "<f:a> <g:BROKEN> <h:c>", want: "a <g:BROKEN> c", fixed: 2, left: 1, dropped: "undefined: BROKEN"},
-		"a fix trades findings":    {src: "<f:[f]> <g:b>", want: "<f:[f]> b", fixed: 1, left: 1, dropped: "still be reported"},
+		"a fix trades findings":    {src: "<f:[F]> <g:b>", want: "<f:[F]> b", fixed: 1, left: 1, dropped: "still be reported"},
+		"one of two never settles": {src: "<f:a> <f:x*>", want: "<f:a> <f:x*>", left: 2, dropped: "still be reported"},
 		"a fix never settles":      {src: "<f:x*> <g:b>", want: "<f:x*> b", fixed: 1, left: 1, dropped: "still be reported"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -14,44 +14,15 @@ import (
 	"github.com/conflictlint/conflictlint/internal/fix/syntax"
 )
 
-// fixesPerFinding bounds how often one fix may lead to another.
-const fixesPerFinding = 4
-
-// place is the function of a finding's write. It names a finding from one
-// round to the next, in which positions move and rules change.
-type place struct{ pkg, function string }
-
-func placeOf(f finding.Finding) place { return place{f.Write.Package, f.Write.Function} }
-
-func countByPlace(findings []finding.Finding) map[place]int {
-	counts := map[place]int{}
-	for _, f := range findings {
-		counts[placeOf(f)]++
-	}
-	return counts
-}
-
-// burden weighs the findings of each place. Trading a default finding for a
-// strict one is a gain.
-func burden(findings []finding.Finding) map[place]int {
-	weights := countByPlace(findings)
-	for _, f := range findings {
-		if f.Tier == finding.Default {
-			weights[placeOf(f)]++
-		}
-	}
-	return weights
-}
-
 type planner struct {
 	analyze Analyze
 	// original holds each file that a fix has named, as it was analysed.
 	original map[string][]byte
-	base     Analysis
-	// refused are the fixes that do not compile, and futile the places where
-	// fixing only leads to another finding.
+	base     state
+	// refused are the fixes that do not compile, and futile the faults whose
+	// fixes leave a finding behind.
 	refused []Dropped
-	futile  map[place]string
+	futile  map[fault]string
 }
 
 // state is the code after some fixes.
@@ -64,24 +35,34 @@ type state struct {
 // Plan applies fixes in memory until none is left. Its first call of analyze
 // has an empty overlay.
 func Plan(ctx context.Context, analyze Analyze) (*Result, error) {
-	p := &planner{analyze: analyze, original: map[string][]byte{}, futile: map[place]string{}}
+	p := &planner{analyze: analyze, original: map[string][]byte{}, futile: map[fault]string{}, base: state{files: map[string][]byte{}}}
 	var err error
-	if p.base, err = analyze(ctx, map[string][]byte{}); err != nil {
+	if p.base.Analysis, err = analyze(ctx, map[string][]byte{}); err != nil {
 		return nil, err
 	}
+	var fixed []finding.Finding
+	before := p.base.Findings
 	for {
 		end, err := p.converge(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if !p.markFutile(end) {
-			return p.result(end), nil
+		if p.markFutile(end) {
+			continue
 		}
+		fixed = append(fixed, end.fixed...)
+		if len(end.fixed) == 0 || len(p.futile) == 0 {
+			result := p.result(end)
+			result.Fixed, result.before = fixed, before
+			return result, nil
+		}
+		// A second run must change nothing, and it would judge the futile fixes afresh.
+		p.base, p.futile = state{Analysis: end.Analysis, files: end.files}, map[fault]string{}
 	}
 }
 
 func (p *planner) converge(ctx context.Context) (state, error) {
-	now := state{Analysis: p.base, files: map[string][]byte{}}
+	now := p.base
 	for {
 		if err := ctx.Err(); err != nil {
 			return now, err
@@ -96,7 +77,7 @@ func (p *planner) converge(ctx context.Context) (state, error) {
 		case pinned:
 			// The edits must be made for the very bytes that were read.
 			if now.Analysis, err = p.run(ctx, now.files); len(now.fixed) == 0 {
-				p.base = now.Analysis
+				p.base = now
 			}
 		default:
 			now, err = p.advance(ctx, now, batch)
@@ -109,12 +90,12 @@ func (p *planner) converge(ctx context.Context) (state, error) {
 
 // choose returns fixes that can be applied together.
 func (p *planner) choose(now state) []finding.Finding {
-	allowed, used := countByPlace(p.base.Findings), countByPlace(now.fixed)
+	first, used := count(p.base.Findings), count(now.fixed)
 	var batch []finding.Finding
 	var edits []finding.Edit
 	for _, f := range now.Findings {
-		at := placeOf(f)
-		if f.Fix == nil || p.futile[at] != "" || used[at] >= fixesPerFinding*max(allowed[at], 1) ||
+		at := faultOf(f)
+		if f.Fix == nil || p.futile[at] != "" || used[at] >= fixesPerFinding*max(first[at], 1) ||
 			slices.ContainsFunc(p.refused, func(d Dropped) bool { return slices.Equal(d.Finding.Fix.Edits, f.Fix.Edits) }) {
 			continue
 		}
@@ -177,6 +158,9 @@ func (p *planner) advance(ctx context.Context, now state, batch []finding.Findin
 			problem = newError(now.Errors, next.Errors)
 		}
 		if problem == "" {
+			if p.markIneffective(now, next, batch) {
+				return now, nil
+			}
 			return next, nil
 		}
 		if len(batch) == 1 {
@@ -235,26 +219,13 @@ func newError(before, after []CompileError) string {
 	return ""
 }
 
-// markFutile notes the places where fixes left as many findings as there were,
-// and reports whether it found a new one.
-func (p *planner) markFutile(end state) bool {
-	before, after, known := burden(p.base.Findings), burden(end.Findings), len(p.futile)
-	fixed := countByPlace(end.fixed)
-	for _, f := range end.Findings {
-		if at := placeOf(f); fixed[at] > 0 && after[at] >= max(before[at], 1) && p.futile[at] == "" {
-			p.futile[at] = "the write would still be reported, as " + f.Rule + ", which needs a change by hand"
-		}
-	}
-	return len(p.futile) > known
-}
-
 func (p *planner) result(end state) *Result {
-	r := &Result{Fixed: end.fixed, Left: slices.Clone(end.Findings), before: p.base.Findings}
+	r := &Result{Left: slices.Clone(end.Findings)}
 	for i, f := range r.Left {
 		if f.Fix == nil {
 			continue
 		}
-		reason := p.futile[placeOf(f)]
+		reason := p.futile[faultOf(f)]
 		if j := slices.IndexFunc(p.refused, func(d Dropped) bool { return slices.Equal(d.Finding.Fix.Edits, f.Fix.Edits) }); j >= 0 {
 			reason = p.refused[j].Reason
 		}

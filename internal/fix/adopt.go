@@ -41,8 +41,8 @@ func adoptUpdated(r *rewriter) (string, error) {
 	return "on Conflict, carry on with the stored object if it holds what was sent", r.adopt(write, prove.Conflict)
 }
 
-// callersAreKnown reports whether the function of the Create serves this
-// finding alone, or itself shows that it wants the object to exist.
+// callersAreKnown reports whether the function of the Create shows that it wants
+// the object to exist, or has no caller that looks for AlreadyExists.
 func (r *rewriter) callersAreKnown(write *prove.Request) bool {
 	f := write.File
 	decl, ok := f.Decl(write.Call).(*ast.FuncDecl)
@@ -61,8 +61,9 @@ func (r *rewriter) callersAreKnown(write *prove.Request) bool {
 		return true
 	}
 	users, all := f.Users(decl)
-	users = slices.DeleteFunc(users, func(ref syntax.Ref) bool { return strings.HasSuffix(ref.File.Name, "_test.go") })
-	return all && len(users) == 1
+	return all && !slices.ContainsFunc(users, func(user syntax.Ref) bool {
+		return strings.Contains(user.File.Text(user.File.Decl(user.Ident)), "AlreadyExists")
+	})
 }
 
 // isDesiredState reports whether what the function puts in the object is plainly

@@ -17,17 +17,19 @@ type enclosure struct {
 	write    *prove.Site
 	conflict prove.Path
 	backoff  string
+	// refresh, if set, writes the code that reads the object again after a Conflict.
+	refresh func(err string) string
 }
 
 // enclose puts the statements from first to the write in a retry. Each attempt
-// gets object anew. prepare, if not nil, edits the statements before they move.
-func (r *rewriter) enclose(s *prove.Site, first ast.Stmt, object *types.Var, cached bool, prepare func() error) error {
+// gets object anew. refresh is nil if the statements begin with a read.
+func (r *rewriter) enclose(s *prove.Site, first ast.Stmt, object *types.Var, cached bool, refresh func(err string) string) error {
 	f := s.File
 	last := f.Beside(first, s.Last())
 	if last == nil || f.Loop(s.Call) != f.Loop(first) || !s.Fails() {
 		return errors.New("the write runs in a loop of its own, after one read")
 	}
-	e := &enclosure{move: move{rewriter: r, f: f, leave: plainReturn}, write: s, conflict: s.On(prove.Conflict), backoff: "DefaultRetry"}
+	e := &enclosure{move: move{rewriter: r, f: f, leave: plainReturn}, write: s, conflict: s.On(prove.Conflict), backoff: "DefaultRetry", refresh: refresh}
 	if cached {
 		e.backoff = "DefaultBackoff"
 	}
@@ -45,13 +47,8 @@ func (r *rewriter) enclose(s *prove.Site, first ast.Stmt, object *types.Var, cac
 	if err := e.checkRest(); err != nil {
 		return err
 	}
-	if prepare != nil {
-		if !returned {
-			return errShape
-		}
-		if err := prepare(); err != nil {
-			return err
-		}
+	if refresh != nil && (e.conflict.Branch() == nil || !returned && f.Parent(s.Stmt) != f.Parent(first)) {
+		return errShape
 	}
 	switch {
 	case returned:
@@ -135,6 +132,9 @@ func (e *enclosure) keepHandler() error {
 			return err
 		}
 	}
+	if e.refresh != nil {
+		e.Prepend(f, e.conflict.Branch(), e.refresh(e.write.Err.Name()))
+	}
 	last := e.stmts[len(e.stmts)-1]
 	if next, ok := f.Next(last).(*ast.ReturnStmt); ok && f.Text(next) == "return nil" {
 		e.stmts, last = append(e.stmts, next), next
@@ -159,6 +159,14 @@ func (e *enclosure) keepHandler() error {
 		return err
 	}
 	name, declare := e.errName()
+	if check := e.write.Check(); tail != "" && ast.Stmt(check) == last && e.onlyReturns(check) {
+		e.Take(f, check.Pos(), check.End())
+		if tail = "return " + e.write.Err.Name(); check.Init != nil {
+			tail = e.lastStep(name)
+		}
+		e.Replace(f, check, tail)
+		tail = ""
+	}
 	after := lines(e.carriedExit(), ifThen(name+" != nil", "return "+e.failure+name), e.earlyExit())
 	if terminal && e.early == "" && e.ending == "return "+e.failure+"nil" {
 		after = lines(e.carriedExit(), "return "+e.failure+name)
@@ -166,6 +174,13 @@ func (e *enclosure) keepHandler() error {
 		after = lines(after, e.ending)
 	}
 	return e.finish(name, declare, "", tail, after)
+}
+
+// onlyReturns reports whether the check of the write's error does no more than return it.
+func (e *enclosure) onlyReturns(check *ast.IfStmt) bool {
+	f, err := e.f, e.write.Err
+	return e.refresh == nil && check.Else == nil && f.Text(check.Cond) == err.Name()+" != nil" && !f.Commented(check) &&
+		e.conflict.Error() != nil && f.Var(e.conflict.Error()) == err && len(check.Body.List) == 1
 }
 
 // keepResult handles a function that returns both results of the write.
@@ -209,7 +224,7 @@ func (e *enclosure) cutAtWrite() error {
 	e.stmts = f.Run(e.stmts[0], s.Stmt)
 	e.ending = endingOf(s.On(prove.Success))
 	name, declare := e.errName()
-	tail, after := "return "+s.Err.Name(), ""
+	tail, after := e.returnErr(), ""
 	var handling ast.Node
 	if inIf {
 		handling = syntax.Range{From: check.Cond.Pos(), To: check.End()}
@@ -231,14 +246,25 @@ func (e *enclosure) cutAtWrite() error {
 // lastStep returns the write of an if statement as the end of the closure.
 func (e *enclosure) lastStep(outer string) string {
 	f, s := e.f, e.write
-	if len(s.Assign.Lhs) == 1 {
+	if len(s.Assign.Lhs) == 1 && e.refresh == nil {
 		return "return " + f.Text(s.Call)
 	}
+	// The closure's error is the one that an earlier statement of it has declared, if any.
+	own, _ := f.Lookup(s.Err.Name(), s.Stmt.Pos()).(*types.Var)
 	op := " = "
-	if syntax.Declares(s.Assign, s.Err) && (f.Var(s.Result()) != nil || f.Lookup(s.Err.Name(), s.Stmt.Pos()) == nil || s.Err.Name() != outer) {
+	if syntax.Declares(s.Assign, s.Err) && (s.Result() != nil && f.Var(s.Result()) != nil || own == nil || !syntax.Declares(e.stmts, own) || s.Err.Name() != outer) {
 		op = " := "
 	}
-	return f.Text(s.Result()) + ", " + s.Err.Name() + op + f.Text(s.Call) + "\nreturn " + s.Err.Name()
+	return f.Between(s.Assign.Pos(), s.Assign.Lhs[len(s.Assign.Lhs)-1].End()) + op + f.Text(s.Call) + "\n" + e.returnErr()
+}
+
+// returnErr returns the end of a closure whose last statement is the write.
+func (e *enclosure) returnErr() string {
+	err := e.write.Err.Name()
+	if e.refresh == nil {
+		return "return " + err
+	}
+	return e.refresh(err) + "\nreturn " + err
 }
 
 // moveHandlerOut handles a write that stands in a branch: what deals with its

@@ -42,18 +42,11 @@ func (r *rewriter) onSuccess(s *prove.Site, use func(result string) string) erro
 
 // keepResult keeps the version that the first of two writes returns.
 func keepResult(r *rewriter) (string, error) {
-	candidates := append([]*prove.Site{r.site(r.finding.Evidence.Earlier), r.site(r.finding.Span)}, r.chain()...)
-	first := candidates[0]
-	if first != nil && sent(first) != nil && first.Assign == nil {
-		first = r.dropsResultOf(first, candidates[1:])
-	}
-	if first == nil || sent(first) == nil || first.Result() == nil {
-		return "", errShape
+	first := r.dropper()
+	if first == nil {
+		return "", errors.New("no call is in sight that sends the object and discards the result")
 	}
 	f, object := first.File, sent(first)
-	if !syntax.IsBlank(first.Result()) {
-		return "", errors.New("the first write's result is kept in another variable")
-	}
 	return "keep what the first write returns", r.onSuccess(first, func(result string) string {
 		if onlySends(first, object) {
 			return f.Text(object) + " = " + result
@@ -67,27 +60,18 @@ func keepResult(r *rewriter) (string, error) {
 	})
 }
 
-// dropsResultOf returns the one call of the helper around write, in the
-// functions of the other sites, that discards its object.
-func (r *rewriter) dropsResultOf(write *prove.Site, others []*prove.Site) *prove.Site {
-	var found []*prove.Site
-	for _, other := range others {
-		if other == nil {
+// dropper returns the call that is, or leads to, the first write and assigns its object to _.
+func (r *rewriter) dropper() *prove.Site {
+	earlier := r.site(r.finding.Evidence.Earlier)
+	for _, s := range slices.Concat([]*prove.Site{earlier}, r.chain(), []*prove.Site{r.site(r.finding.Span)}) {
+		if sent(s) == nil || s.Result() == nil || !syntax.IsBlank(s.Result()) || s.Err == nil {
 			continue
 		}
-		for call := range syntax.All[*ast.CallExpr](other.File.Decl(other.Call)) {
-			_, decl := other.File.Source(other.File.Callee(call))
-			s := prove.SiteOf(other.File, call)
-			if decl != nil && ast.Node(decl) == write.File.Func(write.Call).Node && s.Result() != nil && syntax.IsBlank(s.Result()) &&
-				!slices.ContainsFunc(found, func(known *prove.Site) bool { return known.Call == call }) {
-				found = append(found, s)
-			}
+		if earlier == nil || s.Call == earlier.Call || prove.Finds(s.File, s.Call, func(q *prove.Request) bool { return q.Call == earlier.Call }) {
+			return s
 		}
 	}
-	if len(found) != 1 {
-		return nil
-	}
-	return found[0]
+	return nil
 }
 
 // onlySends reports whether object is a variable that was read in this function,

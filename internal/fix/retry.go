@@ -102,23 +102,28 @@ func (r *rewriter) retryListItem(s *prove.Site) error {
 	if request == nil || request.Object == nil || loop == nil || !isListed(f, loop, request.Object) || !strings.HasPrefix(request.Verb, "Update") {
 		return errors.New("the object is not read in a function that also makes the change")
 	}
-	return r.enclose(s, loop.Body.List[0], f.Root(request.Object), request.InPlace, func() error {
-		branch := s.On(prove.Conflict).Branch()
-		if branch == nil || s.Result() != nil && !syntax.IsBlank(s.Result()) {
+	if s.Err == nil || s.Result() != nil && !syntax.IsBlank(s.Result()) {
+		return errShape
+	}
+	g, err := r.newGetter(request)
+	if err != nil {
+		return err
+	}
+	read := ifThen("err := "+g.get(g.object)+"; err != nil", "return err")
+	if !request.InPlace {
+		latest := r.Fresh(f, s.Stmt, "latest", "current")
+		target, value := g.overwrite(latest)
+		read = lines(latest+", err := "+g.get(""), ifThen("err != nil", "return err"), target+" = "+value)
+	}
+	// Taking the element again would undo the read.
+	first, object := loop.Body.List[0], f.Root(request.Object)
+	if syntax.Declares(loop.Body, object) {
+		if first = f.Next(f.Beside(first, f.Value(object))); first == nil {
 			return errShape
 		}
-		g, err := r.newGetter(request)
-		if err != nil {
-			return err
-		}
-		refresh := "if err := " + g.get(g.object) + "; err != nil {\nreturn err\n}"
-		if !request.InPlace {
-			latest := r.Fresh(f, s.Stmt, "latest", "current")
-			target, value := g.overwrite(latest)
-			refresh = lines(latest+", err := "+g.get(""), ifThen("err != nil", "return err"), target+" = "+value)
-		}
-		r.Prepend(f, branch, ifThen(r.is(f, s.Stmt, prove.Conflict, s.Err.Name()), refresh))
-		return nil
+	}
+	return r.enclose(s, first, object, request.InPlace, func(err string) string {
+		return ifThen(r.is(f, s.Stmt, prove.Conflict, err), read)
 	})
 }
 

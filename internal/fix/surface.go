@@ -10,22 +10,40 @@ import (
 	"github.com/conflictlint/conflictlint/internal/fix/syntax"
 )
 
-// loser returns the innermost call whose Conflict its function does not pass on, or nil.
+// loser returns the innermost call whose Conflict its function loses, or nil.
+// It looks no further out than the finding.
 func (r *rewriter) loser() *prove.Site {
+	f, at := r.program.At(r.finding.Span)
 	for _, s := range r.chain() {
-		if s == nil || !s.Fails() {
+		if s == nil {
 			continue
 		}
-		path := s.On(prove.Conflict)
-		if path.End == prove.Unclear || path.Fails() {
-			continue
+		if s.Fails() && loses(s) {
+			return s
 		}
-		if fn := s.File.Func(s.Call); s.File.Deferred(fn) && s.Err != nil && s.File.Func(fn.Node).ErrorResult() == s.Err && path.End != prove.Overwritten && testFor(path) == nil {
-			continue
+		if s.File == f && s.Call == at {
+			break
 		}
-		return s
 	}
 	return nil
+}
+
+func loses(s *prove.Site) bool {
+	f, path := s.File, s.On(prove.Conflict)
+	if path.End == prove.Unclear || path.Fails() {
+		return false
+	}
+	// An error that is stored may well be dealt with later.
+	for _, step := range path.Steps {
+		for assign := range syntax.Own[*ast.AssignStmt](step) {
+			call, _ := assign.Rhs[0].(*ast.CallExpr)
+			if slices.ContainsFunc(assign.Rhs, path.Kept) || f.Called(call) == "append" && slices.ContainsFunc(call.Args, path.Kept) {
+				return false
+			}
+		}
+	}
+	fn := f.Func(s.Call)
+	return s.Err == nil || !f.Deferred(fn) || f.Func(fn.Node).ErrorResult() != s.Err || path.End == prove.Overwritten || testFor(path) != nil
 }
 
 // pollAgain makes a poll condition go round again after a Conflict.

@@ -258,15 +258,27 @@ func (r *repeat) harmless(call *ast.CallExpr) bool {
 		return r.owned(call.Args[0], false)
 	case f.Info.Types[call.Fun].IsBuiltin():
 		return name != "close" && name != "recover"
+	case syntax.TypeName(f.Info.TypeOf(call.Fun)) == "context.CancelFunc":
+		return r.owned(call.Fun, false)
 	case fn == nil:
 		return r.harmlessValue(call)
 	case method == "DeepCopy", method == "DeepCopyObject", method == "String" && len(call.Args) == 0:
+		return true
+	case len(call.Args) == 0 && r.namesRead(call):
 		return true
 	case within(syntax.PathOf(fn), harmless):
 		return r.harmlessLibrary(call, fn, recv)
 	}
 	home, decl := f.Source(fn)
 	return decl != nil && r.harmlessBody(home, decl.Body, call)
+}
+
+// namesRead reports whether call gives a part of the name that a Get asks for.
+func (r *repeat) namesRead(call *ast.CallExpr) bool {
+	f := r.file
+	outer, _ := syntax.Enclosing[*ast.CallExpr](f, f.Parent(call))
+	request := AsRequest(f, outer)
+	return request != nil && request.Verb == "Get" && f.Info.TypeOf(call).String() == "string" && strings.Contains(f.Callee(call).Name(), "Name")
 }
 
 func (r *repeat) harmlessLibrary(call *ast.CallExpr, fn *types.Func, recv ast.Expr) bool {

@@ -168,6 +168,20 @@ func Listed(ctx context.Context, nodes typed.NodeInterface) error {
 	return nil
 }
 
+func ListedAndLogged(ctx context.Context, c client.Client) {
+	var list corev1.NodeList
+	if err := c.List(ctx, &list); err != nil {
+		log.Fatal(err)
+	}
+	for i := range list.Items {
+		node := &list.Items[i]
+		node.Spec.Unschedulable = true
+		if err := c.Update(ctx, node); err != nil {
+			log.Fatalf("cordoning %s: %v", node.Name, err)
+		}
+	}
+}
+
 func load(ctx context.Context, nodes typed.NodeInterface, name string) (*corev1.Node, error) {
 	return nodes.Get(ctx, name, metav1.GetOptions{})
 }
