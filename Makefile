@@ -12,10 +12,13 @@ ALL_MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod */go.mod examples/*/go.
 # These two are faulty on purpose.
 MODULES := $(filter-out testdata examples/operator,$(ALL_MODULES))
 
-.PHONY: modules build demo test race vet golangci-lint lint tidy e2e integration integration-tools bench growth dist clean
+.PHONY: modules build demo test test-bench large race vet golangci-lint lint tidy e2e integration integration-tools bench growth dist clean
 
+# Listing the packages downloads just what they need.
 modules:
-	for module in $(ALL_MODULES); do go -C $$module mod download || exit; done
+	@for module in $(ALL_MODULES); do \
+		go -C $$module list -deps -test ./... >/dev/null || { echo "$$module does not load; try make tidy" >&2; exit 1; }; \
+	done
 
 build:
 	go build -o bin/ ./cmd/conflictlint
@@ -27,6 +30,12 @@ demo: build
 
 test:
 	go test ./...
+
+test-bench:
+	go -C bench test ./...
+
+large:
+	go test -tags large -timeout=30m -run 'AllLibraries|NoCrashOnThe' ./internal/load ./internal/driver
 
 race:
 	go test -race ./internal/driver/... ./internal/load/... ./internal/cache/...
@@ -43,7 +52,7 @@ lint: golangci-lint
 		(cd $$module && "$(GOLANGCI_LINT)" run --config "$(CURDIR)/.golangci.yml") || status=1; \
 	done; exit $$status
 
-# The examples build on the root module, so they follow each change of its go.mod.
+# The examples build on the root module, so they follow each change of its imports.
 tidy:
 	for module in $(MODULES); do go -C $$module mod tidy || exit; done
 

@@ -38,6 +38,18 @@ func (p *project) parseText(text string) []finding {
 	return findings
 }
 
+// refused returns the findings of a script that fails with exit code 1, as it
+// also would if the driver did not build.
+func (p *project) refused(script string) []finding {
+	p.t.Helper()
+	output := p.expect(1, script).output()
+	findings := p.parseText(output)
+	if len(findings) == 0 {
+		p.t.Fatalf("no findings from\n%s\n\n%s", script, output)
+	}
+	return findings
+}
+
 // parseJSON reads go vet's form: an object, or one for each package.
 func (p *project) parseJSON(text string) []finding {
 	p.t.Helper()
@@ -116,23 +128,22 @@ const (
 // testDriver checks what every go/analysis driver owes. It follows a run of lint
 // on the plain sample, so each step also meets a filled cache.
 func testDriver(p *project, lint string) {
-	findings := func(p *project) []finding { return p.parseText(p.expect(1, lint).output()) }
 	p.step("ignore comment at a write in another package", func(_ *testing.T, p *project) {
 		p.edit("store/store.go", importedWrite, importedWrite+" //conflictlint:ignore swallowed-conflict readers also poll")
-		p.agree(findings(p), sampleRulesBut("swallowed-conflict")...)
+		p.agree(p.refused(lint), sampleRulesBut("swallowed-conflict")...)
 	})
 	p.step("cgo", func(_ *testing.T, p *project) {
 		p.edit("rotate/rotate.go", "import (", "import \"C\"\n\nimport (")
 		p.edit("rotate/rotate.go", staleWrite, staleWrite+" //conflictlint:ignore stale-retry one writer")
-		p.agree(findings(p), sampleRulesBut("stale-retry")...)
+		p.agree(p.refused(lint), sampleRulesBut("stale-retry")...)
 	})
 	p.step("CRLF and a byte order mark", func(_ *testing.T, p *project) {
 		p.write("rotate/rotate.go", "\uFEFF"+strings.ReplaceAll(p.read("rotate/rotate.go"), "\n", "\r\n"))
-		p.agree(findings(p), sampleRules...)
+		p.agree(p.refused(lint), sampleRules...)
 	})
 	p.step("changed settings file", func(_ *testing.T, p *project) {
 		p.write(".conflictlint.yaml", "rules:\n  stale-retry: off\n")
-		p.agree(findings(p), sampleRulesBut("stale-retry")...)
+		p.agree(p.refused(lint), sampleRulesBut("stale-retry")...)
 	})
 	p.step("invalid settings file", func(t *testing.T, p *project) {
 		p.write(".conflictlint.yaml", "rules:\n  stale-retyr: off\n")

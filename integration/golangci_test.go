@@ -17,7 +17,7 @@ func testGolangciCustom(t *testing.T, p *project, blocks []string) {
 	p.setenv("GIT_CONFIG_COUNT=1",
 		"GIT_CONFIG_KEY_0=url.file://"+p.installGolangci()+".insteadOf",
 		"GIT_CONFIG_VALUE_0=https://github.com/golangci/golangci-lint.git")
-	p.agree(p.parseText(p.expect(1, blocks[0]).stdout), sampleRules...)
+	p.agree(p.refused(blocks[0]), sampleRules...)
 }
 
 // installGolangci installs golangci-lint without the plugin, and returns a
@@ -40,8 +40,8 @@ func (p *project) installGolangci() string {
 }
 
 func testGolangciFromModules(t *testing.T, p *project, blocks []string) {
-	o := p.expect(1, blocks[0])
-	p.agree(p.parseText(o.stdout), sampleRules...)
+	p.agree(p.refused(blocks[0]), sampleRules...)
+	o := p.expect(1, golangci)
 	if issues := strings.Count(o.stdout, " (conflictlint)\n"); issues != len(sampleRules) {
 		t.Errorf("%d issues, want one for each finding:\n%s", issues, o.stdout)
 	}
@@ -50,11 +50,11 @@ func testGolangciFromModules(t *testing.T, p *project, blocks []string) {
 	testDriver(p, golangci)
 	p.step("nolint", func(_ *testing.T, p *project) {
 		p.edit("rotate/rotate.go", "func (r Rotator) replaceToken", "//nolint:conflictlint // one writer\nfunc (r Rotator) replaceToken")
-		p.agree(p.parseText(p.expect(1, golangci).stdout), sampleRulesBut("stale-retry")...)
+		p.agree(p.refused(golangci), sampleRulesBut("stale-retry")...)
 	})
 	p.step("settings", func(_ *testing.T, p *project) {
 		p.edit(".golangci.yml", "strict: false", "{rules: {stale-retry: off}, exclude: [main.go]}")
-		p.wantRules(p.parseText(p.expect(1, golangci).stdout), "swallowed-conflict")
+		p.wantRules(p.refused(golangci), "swallowed-conflict")
 	})
 	p.step("invalid settings", func(t *testing.T, p *project) {
 		p.edit(".golangci.yml", "strict: false", "strcit: true")

@@ -7,7 +7,7 @@ func testPreCommit(t *testing.T, p *project, blocks []string) {
 	// dependencies again.
 	p.setenv("GOMODCACHE=" + p.must("go env GOMODCACHE"))
 	p.must("pre-commit validate-manifest ../conflictlint/.pre-commit-hooks.yaml")
-	p.agree(p.parseText(p.expect(1, blocks[0]).stdout), sampleRules...)
+	p.agree(p.refused(blocks[0]), sampleRules...)
 
 	p.edit(".pre-commit-config.yaml", "id: conflictlint", "id: conflictlint-fix")
 	p.must("git add -A")
@@ -19,7 +19,7 @@ func testPreCommit(t *testing.T, p *project, blocks []string) {
 	p.step("a fault is refused", func(_ *testing.T, p *project) {
 		defer p.must("git reset -q --hard")
 		p.must("git checkout -q HEAD~ main.go")
-		p.agree(p.parseText(p.expect(1, "git commit -m fault").stderr), "update-no-retry")
+		p.agree(p.refused("git commit -m fault"), "update-no-retry")
 	})
 	p.step("a fault in a nested module is refused", func(t *testing.T, p *project) {
 		p.must("cp -R ../conflictlint/examples/operator nested && git add -A")
