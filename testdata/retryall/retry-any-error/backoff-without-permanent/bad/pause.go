@@ -1,0 +1,26 @@
+package bad
+
+import (
+	"context"
+
+	"github.com/cenkalti/backoff/v4"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	typedappsv1 "k8s.io/client-go/kubernetes/typed/apps/v1"
+)
+
+func pauseOnce(ctx context.Context, api typedappsv1.DeploymentInterface, name string) error {
+	d, err := api.Get(ctx, name, metav1.GetOptions{})
+	if err != nil {
+		return err
+	}
+	d.Spec.Paused = true
+	_, err = api.Update(ctx, d, metav1.UpdateOptions{})
+	return err
+}
+
+// Pause stops the rollout of a Deployment.
+func Pause(ctx context.Context, api typedappsv1.DeploymentInterface, name string) error {
+	return backoff.Retry(func() error {
+		return pauseOnce(ctx, api, name) // want retry-any-error
+	}, backoff.WithContext(backoff.NewExponentialBackOff(), ctx))
+}
