@@ -54,8 +54,7 @@ func (w *Write) On(class kube.Class) *Outcome {
 		return w.outcomes[class]
 	}
 	for _, known := range w.outcomes {
-		// Code that never asks which error it has treats them all alike.
-		if known != nil && !known.Sensitive && class != kube.NotFound {
+		if known != nil && known.Alike(known.Class, class) {
 			w.outcomes[class] = w.judge(known.Trace, class)
 			return w.outcomes[class]
 		}
@@ -81,7 +80,7 @@ func (w *Write) Supposing(class kube.Class, test graph.Value) *Outcome {
 		for scenario.Top = w.At.Frame; scenario.Top != w.Entry.Top && w.At.Frame.Depth-scenario.Top.Depth < readReach; {
 			scenario.Top = scenario.Top.Parent
 		}
-		scenario.Success, scenario.Periodic, scenario.Repeaters = nil, nil, nil
+		scenario.Success, scenario.Periodic, scenario.UsesOnly = nil, func(*graph.Repeater) bool { return true }, true
 		if w.Client == kube.Runtime && w.readsIntoBlank() {
 			scenario.Object = w.At.Operand(int(w.Request.Object))
 		}

@@ -389,6 +389,8 @@ func Elements(container Value) (values []Value, complete bool) {
 			case origin.Op() == ir.Make:
 				found := inserted(origin)
 				values, complete = append(values, found...), complete && (len(found) > 0 || origin.Type().Kind == ir.Slice)
+			case origin.Op() == ir.Load && origin.Type().Elem().Object && origin != container:
+				values, complete = append(values, origin), false // the items of a list stand for each of them
 			default:
 				complete = false
 			}

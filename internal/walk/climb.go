@@ -27,6 +27,8 @@ type walker struct {
 	// unread is the object that a failed read has left as it was.
 	unread *Value
 
+	initials map[*Value]*Value
+
 	steps, depth int
 	// dead is set by an instruction after which the path does not go on.
 	dead  bool
@@ -69,7 +71,7 @@ func (m *Machine) newWalker(scenario Scenario) *walker {
 	return &walker{
 		Machine: m, Scenario: scenario, kind: scenario.Request.Kind(), site: scenario.Request, resultHolder: scenario.Request,
 		Trace: &Trace{Requests: map[graph.Value]bool{}, Circled: map[*graph.Repeater]bool{}, logs: map[graph.Value]bool{}, returns: map[*graph.Frame][][]*Value{}},
-		chain: map[graph.Value]*graph.Frame{}, ended: map[End]bool{}, steps: baseSteps,
+		chain: map[graph.Value]*graph.Frame{}, ended: map[End]bool{}, initials: map[*Value]*Value{}, steps: baseSteps,
 	}
 }
 

@@ -85,13 +85,17 @@ func (w *walker) box(s *state, at graph.Value, payload *Value) *Value {
 
 // match reports whether an error has a type, and returns it as that type.
 func (w *walker) match(err *Value, t *ir.Type) (found *Value, known bool) {
-	w.Sensitive = true
+	w.told |= 1 << kube.Timeout
 	switch {
 	case t.Name == "error":
 		return err, true
 	case t.Name == kube.Aggregate && err.is(aggregate), t.Name == kube.APIStatus && err.text == kube.StatusError:
+		w.told = everyClass
 		return err, true
 	case t.Kind != ir.Interface && t.Name == err.text && t.Name != "":
+		if t.Name == kube.StatusError {
+			w.told = everyClass
+		}
 		if err.tail != nil {
 			return err.tail, true
 		}
@@ -172,7 +176,7 @@ func sentinelName(v *Value) string {
 }
 
 func (w *walker) sameError(x, y *Value) bool {
-	w.Sensitive = true
+	w.told |= 1 << kube.Timeout
 	a, b := sentinelName(x), sentinelName(y)
 	switch {
 	case x == y || a != "" && a == b:
@@ -210,7 +214,9 @@ func (w *walker) test(s *state, at graph.Value, err *Value, class kube.Class) *V
 		return w.unsure(err)
 	}
 	holds := kube.Class(err.n) == class && class != kube.OtherClass
-	w.Sensitive = w.Sensitive || err.is(tracked) && class != kube.NotFound || w.Class == kube.NotFound
+	if err.is(tracked) {
+		w.told |= 1 << class
+	}
 	switch {
 	case !err.is(tracked):
 	case class == w.Class && !holds && w.Force.Valid() && liftTest(at) == w.Force:

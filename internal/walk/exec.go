@@ -10,8 +10,8 @@ import (
 // Budgets of one walk. Past statesPerBlock a path keeps only what stems from the
 // request and becomes Blurred. Past the others, the walk is Exhausted.
 const (
-	statesPerBlock = 24
-	maxStates      = 4 * statesPerBlock
+	statesPerBlock = 12
+	maxStates      = 8 * statesPerBlock
 	baseSteps      = 200_000
 	shedAt         = 48
 )
@@ -198,7 +198,7 @@ func (r *run) jump(s *state, from graph.Value, side int, chosen bool) {
 		s.branch = r.frame.At(block.Start)
 	}
 	s.tidy(r.frame, target)
-	if len(block.Preds) > 1 && !r.admit(s, target) {
+	if r.UsesOnly && !s.holdsHollow() || len(block.Preds) > 1 && !r.admit(s, target) {
 		return
 	}
 	r.work = append(r.work, path{s, next})
@@ -248,7 +248,7 @@ func (r *run) admit(s *state, block int32) bool {
 
 func (r *run) blur(s *state) {
 	s.Flags |= Blurred
-	s.drop(func(b binding) bool { return b.fact != nil || b.address != nil && s.carried(b.value) == nil })
+	s.drop(func(b *binding) bool { return b.fact != nil || b.address != nil && s.carried(b.value) == nil })
 	for i, b := range s.env {
 		if b.register.Frame == r.frame && b.register.Op() == ir.Phi && s.carried(b.value) == nil {
 			s.env[i].value = r.unknown

@@ -49,7 +49,7 @@ func (w *walker) library(s *state, call graph.Value, args []*Value, model kube.M
 	case kube.Tests, kube.Reason, kube.Is, kube.As, kube.AsType, kube.Interrupted, kube.MatchesText:
 		return w.inspect(s, call, args, model)
 	case kube.Builds:
-		w.Sensitive = true
+		w.told |= 1 << model.Class
 		return w.make(shape{sort: failure, n: int64(model.Class), text: kube.StatusError, traits: w.traitsOf(s.carriedBy(args)) & tracked, at: call})
 	case kube.Formats, kube.Flattens:
 		w.mention(s, call, args)
@@ -100,7 +100,6 @@ func (w *walker) inspect(s *state, call graph.Value, args []*Value, model kube.M
 	case kube.Tests:
 		return w.test(s, call, err, model.Class)
 	case kube.Is:
-		w.Sensitive = true
 		return w.is(err, args[1])
 	case kube.MatchesText:
 		return w.matchText(s, call, err, args[1])
@@ -108,7 +107,7 @@ func (w *walker) inspect(s *state, call graph.Value, args []*Value, model kube.M
 		return w.findType(s, call, args, model.Role == kube.AsType)
 	default:
 	}
-	w.Sensitive = true
+	w.told = everyClass
 	switch {
 	case err.sort == null:
 		return w.typed(w.null, call.Type())
@@ -142,7 +141,7 @@ func (w *walker) matchText(s *state, call graph.Value, text, part *Value) *Value
 	if text.sort != message {
 		return nil
 	}
-	w.Sensitive = true
+	w.told = everyClass
 	switch {
 	case part.sort != literal || text.is(causeless):
 		return w.murky

@@ -126,7 +126,7 @@ func (w *walker) content(s *state, address *Value, t *ir.Type) *Value {
 		}
 		v = w.typed(v, t)
 	case matters(t) || t.Kind == ir.Pointer || t.Kind == ir.Interface:
-		v = w.refined(s, w.initial(address, t, w.Request))
+		v = w.refined(s, w.atStart(address, t))
 	default:
 		v = w.unknown
 	}
@@ -137,9 +137,20 @@ func (w *walker) content(s *state, address *Value, t *ir.Type) *Value {
 	return v
 }
 
+// atStart returns what an address held when the request was made.
+func (w *walker) atStart(address *Value, t *ir.Type) *Value {
+	if address.is(late) {
+		return w.below(address, contentStep, 0)
+	}
+	if w.initials[address] == nil {
+		w.initials[address] = w.initial(address, t, w.Request)
+	}
+	return w.initials[address]
+}
+
 func (w *walker) put(s *state, address, v *Value) {
 	address = w.with(address, nonNil)
-	s.drop(func(b binding) bool { return within(b.address, address) })
+	s.drop(func(b *binding) bool { return within(b.address, address) })
 	s.env = append(s.env, binding{slot{address: address}, v})
 }
 
@@ -151,7 +162,7 @@ func (s *state) covers(address *Value) bool {
 
 func (w *walker) allocate(s *state, at graph.Value) *Value {
 	address := w.make(shape{sort: symbol, traits: late | nonNil, at: at})
-	s.drop(func(b binding) bool { return within(b.address, address) })
+	s.drop(func(b *binding) bool { return within(b.address, address) })
 	if t := at.Type(); matters(t.Elem()) && !t.Object || t.Error || strings.HasPrefix(at.Instr().Name, "jump$") {
 		w.put(s, address, w.null)
 	}

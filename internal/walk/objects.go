@@ -35,7 +35,7 @@ func (w *walker) renew(s *state, object *Value) {
 		return
 	}
 	mark := w.below(object, unstoredStep, 0)
-	s.drop(func(b binding) bool { return b.address == mark })
+	s.drop(func(b *binding) bool { return b.address == mark })
 	if w.Object.Valid() && w.outdated(s, object) {
 		w.setVersion(s, object, w.unknown)
 	}
@@ -44,7 +44,7 @@ func (w *walker) renew(s *state, object *Value) {
 // outdated reports whether object has a version from before the request.
 func (w *walker) outdated(s *state, object *Value) bool {
 	v := w.versionOf(s, object)
-	return v.sort == symbol && !v.is(late) && (!s.Has(refreshed) || !strings.Contains(v.text, contentStep))
+	return v.sort == symbol && !v.is(late) && (!s.Has(refreshed) || v.text == "")
 }
 
 // sample notes which version the next round is about to send.
@@ -128,6 +128,17 @@ func (w *walker) noteRefill(s *state, target graph.Value, address *Value) {
 	}
 }
 
+// holdsHollow reports whether an empty result, or an object that was never stored or read, can still be used.
+func (s *state) holdsHollow() bool {
+	return !s.Has(refilled) && slices.ContainsFunc(s.env, func(b binding) bool {
+		return b.address != nil && strings.HasSuffix(b.address.text, unstoredStep) || b.value.holdsHollow()
+	})
+}
+
+func (v *Value) holdsHollow() bool {
+	return v != nil && (v.isHollow() || v.head.holdsHollow() || v.tail.holdsHollow())
+}
+
 func (w *walker) unstored(s *state, object *Value) bool {
 	return object.sort == symbol && s.lookup(slot{address: w.below(object, unstoredStep, 0)}) != nil
 }
@@ -193,7 +204,9 @@ func (w *walker) request(s *state, call graph.Value, args []*Value) *Value {
 // mayBeAbsent reports whether a later read may well find nothing, because a Create has just failed.
 func (w *walker) mayBeAbsent() bool {
 	creates := w.Request.Request().Verb == kube.Create
-	w.Sensitive = w.Sensitive || creates
+	if creates {
+		w.told |= 1 << kube.AlreadyExists
+	}
 	return creates && w.Class != kube.AlreadyExists && w.Class != kube.Success
 }
 

@@ -71,6 +71,9 @@ func (w *walker) reenter(s *state, f *graph.Frame, callee *Value, args []*Value)
 		w.end(s, End{Stop: Again, Repeater: s.round})
 		return nil
 	}
+	if s.round == nil {
+		return nil // round a loop that the scenario leaves out
+	}
 	s.Flags |= attempted
 	if f.Host != nil {
 		callee, args = w.closureOf(s, f), nil

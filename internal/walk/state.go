@@ -49,7 +49,18 @@ func (s *state) bind(at slot, v *Value) {
 	s.env = append(s.env, binding{at, v})
 }
 
-func (s *state) drop(unwanted func(binding) bool) { s.env = slices.DeleteFunc(s.env, unwanted) }
+func (s *state) drop(unwanted func(*binding) bool) {
+	kept := 0
+	for i := range s.env {
+		if !unwanted(&s.env[i]) {
+			if kept != i {
+				s.env[kept] = s.env[i]
+			}
+			kept++
+		}
+	}
+	s.env = s.env[:kept]
+}
 
 func mix(h, x uint64) uint64 {
 	h = (h ^ x) * 0x9e3779b97f4a7c15
@@ -106,7 +117,7 @@ func within(address, base *Value) bool {
 // tidy forgets what can no longer be read once block has been entered, so that equal paths merge.
 func (s *state) tidy(f *graph.Frame, block int32) {
 	shape := f.Fn.Shape()
-	s.drop(func(b binding) bool {
+	s.drop(func(b *binding) bool {
 		if b.register.Frame == f {
 			return !shape.Live(b.register.Ref, block)
 		}
@@ -120,7 +131,7 @@ func (s *state) tidy(f *graph.Frame, block int32) {
 
 // leave forgets a frame that has returned results.
 func (s *state) leave(f *graph.Frame, results []*Value) {
-	s.drop(func(b binding) bool {
+	s.drop(func(b *binding) bool {
 		return b.register.Frame == f || b.fact != nil && b.fact.at.Frame == f
 	})
 	if s.branch.Frame == f {
@@ -158,13 +169,13 @@ func (s *state) collect(roots []*Value) {
 			mark(b.value)
 		}
 	}
-	s.drop(func(b binding) bool { return b.address.is(late) && !slices.Contains(reached, b.address.at) })
+	s.drop(func(b *binding) bool { return b.address.is(late) && !slices.Contains(reached, b.address.at) })
 }
 
 // shed forgets the registers that a long block has finished with.
 func (s *state) shed(at graph.Value) {
 	users, block := at.Frame.Fn.Shape().Users, at.Instr().Block
-	s.drop(func(b binding) bool {
+	s.drop(func(b *binding) bool {
 		if b.register.Frame != at.Frame || b.register.Instr().Block != block {
 			return false
 		}

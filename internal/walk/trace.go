@@ -25,6 +25,8 @@ type Scenario struct {
 	// Object is the object whose resourceVersion the request sends, and Taken the
 	// instruction that takes the version from it.
 	Object, Taken graph.Value
+	// UsesOnly ends each path as soon as the empty result is out of reach.
+	UsesOnly bool
 	// Force is a test that is answered true, whatever the error.
 	Force graph.Value
 	// Success gives the walk, up to a frame, that a failure is compared with.
@@ -47,14 +49,19 @@ type Trace struct {
 	Rewrites []Rewrite
 	// Terminals are the TerminalError calls that were reached with any error.
 	Terminals []graph.Value
-	// Sensitive is set when the class had a say, so that another class may give another Trace.
-	Sensitive bool
 	// Exhausted is set when the walk ran out of budget, so that Ends is incomplete.
 	Exhausted bool
 
+	// told has a bit for each class that the code would have told from the others.
+	told    uint8
 	logs    map[graph.Value]bool
 	returns map[*graph.Frame][][]*Value
 }
+
+const everyClass = ^uint8(0)
+
+// Alike reports whether the code treats two classes the same, given a walk for one of them.
+func (t *Trace) Alike(a, b kube.Class) bool { return t.told&(1<<a|1<<b) == 0 }
 
 // Leads reports whether the walk came to a request, or to a call that runs it.
 func (t *Trace) Leads(request graph.Value) bool {

@@ -22,6 +22,7 @@ func staleAfterWrite(w *errflow.Write) *rules.Fault {
 	if !reach.Valid() {
 		return nil
 	}
+	var strict *rules.Fault
 	for _, rewrite := range w.Rewrites(reach.Frame) {
 		second := w.Analysis.At(rewrite.At)
 		if second.At.Site() == w.At.Site() && second.At.Frame == w.At.Frame || !kube.SameKind(w.Kind, second.Kind) || !second.Locked() ||
@@ -34,10 +35,12 @@ func staleAfterWrite(w *errflow.Write) *rules.Fault {
 			Message: fmt.Sprintf("the result of %s is dropped, so %s then sends the old resourceVersion and always conflicts with it", w.Name(), second.Name()),
 		}
 		f.Evidence.Earlier, f.Evidence.Sink = w.At.Span(), second.At.Span()
-		_, next := graph.Meet(w.At, second.At)
-		return f.Note(cmp.Or(second.Anchor(), next), "the write that conflicts")
+		if f.Note(second.Anchor(), "the write that conflicts"); f.Tier == finding.Default {
+			return f
+		}
+		strict = cmp.Or(strict, f)
 	}
-	return cachedAfterWrite(w)
+	return cmp.Or(strict, cachedAfterWrite(w))
 }
 
 // costs reports whether the second write has something to store in the ordinary course.

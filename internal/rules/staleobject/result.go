@@ -64,7 +64,7 @@ func failedGetResult(get *errflow.Write) *rules.Fault {
 				if !fault.At.Valid() || fault.At.Op() == ir.Defer {
 					fault.At = use.Holder
 				}
-				fault.Request = use.At
+				fault.Request, fault.Group = use.At, get.At.Span()
 				return fault.Note(get.At, "the read")
 			case use.Harm == walk.InMessage && get.Client != kube.Runtime:
 				fault = aboutUse(get, use, finding.Strict, fmt.Sprintf("when %s fails, its result is empty, and yet it goes into a message", get.Name()))
