@@ -12,9 +12,9 @@ import (
 
 // reports keeps test files from affecting the verdict on other files: a unit
 // that is built for a test speaks only of test files.
-func (u *unit) reports(inTest bool) bool { return u.Named && inTest == (u.ForTest != "") }
-
-func isTestFile(name string) bool { return strings.HasSuffix(name, "_test.go") }
+func (u *unit) reports(file string) bool {
+	return u.Named && strings.HasSuffix(file, "_test.go") == (u.ForTest != "")
+}
 
 func (r *run) collect() *Result {
 	result := &Result{Errors: r.errors(), Excluded: r.program.Excluded, Modules: r.modules()}
@@ -54,17 +54,17 @@ func (r *run) collect() *Result {
 func (p *Package) add(u *unit) {
 	p.Problems = append(p.Problems, u.crashes...)
 	for _, file := range u.Files {
-		if u.reports(isTestFile(file)) {
+		if u.reports(file) {
 			p.Files = append(p.Files, file)
 		}
 	}
 	for _, f := range u.result.Findings {
-		if u.reports(f.InTest) {
+		if u.reports(f.Span.File) {
 			p.Findings = append(p.Findings, f)
 		}
 	}
 	for _, problem := range u.result.Problems {
-		if u.reports(isTestFile(problem.Span.File)) {
+		if u.reports(problem.Span.File) {
 			p.Problems = append(p.Problems, problem)
 		}
 	}

@@ -37,9 +37,11 @@ import "m/mid"
 func F() int { return mid.F() }
 -- top/top_test.go --
 package top
+func helper() {}
 -- top/x_test.go --
 package top_test
 import _ "m/top"
+func helper() {}
 -- mid/mid.go --
 package mid
 import ("k8s.io/lib"; "m/util")

@@ -18,7 +18,7 @@ func (r *run) chooseFixes() []*unit {
 	var units []*unit
 	for _, u := range r.units {
 		for i, f := range u.result.Findings {
-			if u.reports(f.InTest) && (r.cfg.WantFix == nil || r.cfg.WantFix(f)) {
+			if u.reports(f.Span.File) && (r.cfg.WantFix == nil || r.cfg.WantFix(f)) {
 				u.toFix = append(u.toFix, i)
 			}
 		}

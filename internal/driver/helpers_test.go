@@ -55,9 +55,9 @@ func (s *spy) engine() engine {
 			}
 			slices.Sort(below)
 			result := check.Result{Findings: []finding.Finding{{Package: p.Path, Message: fmt.Sprint(below)}}}
-			if options.IncludeTests {
+			if i := slices.IndexFunc(p.Funcs, func(f *ir.Func) bool { return f.Name == "helper" }); i >= 0 && options.IncludeTests {
 				result.Findings[0].Message = "verdict under the influence of tests"
-				result.Findings = append(result.Findings, finding.Finding{Package: p.Path, Message: "in a test of " + p.Path, InTest: true})
+				result.Findings = append(result.Findings, finding.Finding{Package: p.Path, Message: "in a test of " + p.Path, Span: finding.Span{File: p.Funcs[i].File}, InTest: true})
 			}
 			return result
 		},

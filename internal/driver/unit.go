@@ -68,7 +68,7 @@ func (r *run) planUnits() error {
 				return err
 			}
 		}
-		u.options.IncludeTests = u.ForTest != ""
+		u.options.IncludeTests = r.cfg.IncludeTests
 		u.resultKey = cache.NewHash("result").Key(u.sourcesKey).Text(fmt.Sprintf("%t %#v", u.relevant, u.options)).Sum()
 	}
 	return nil

@@ -23,7 +23,7 @@ func mergeWrites(units []*unit) map[string][]finding.Write {
 			dirs[u.Path] = u.Dir
 		}
 		for _, w := range u.result.Writes {
-			if !u.reports(w.InTest) {
+			if !u.reports(w.Call.Span.File) {
 				continue
 			}
 			at := site{w.Call.Span, w.Class}
