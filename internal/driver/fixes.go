@@ -29,8 +29,6 @@ func (r *run) chooseFixes() []*unit {
 	return units
 }
 
-// fix type-checks u once more, which is cheaper in memory than keeping the
-// syntax of every package in case it has a finding.
 func (r *run) fix(ctx context.Context, u *unit) {
 	module := fix.FindModule(u.Dir)
 	hash := cache.NewHash("fixes").Key(u.resultKey).Text(fmt.Sprintf("%#v %t %v", module, r.cfg.EditOthers, u.toFix))
@@ -40,7 +38,7 @@ func (r *run) fix(ctx context.Context, u *unit) {
 	}
 	findings, ok := cache.Load[[]finding.Finding](r.cache, hash.Sum())
 	if !ok || u.partial || len(findings) != len(u.toFix) {
-		typed, failure := u.Check(ctx)
+		typed, failure := u.typed(ctx)
 		if failure != nil {
 			u.failure = failure
 			return
@@ -75,7 +73,7 @@ func packageFinder(ctx context.Context, u *unit, own *fix.Package) func(file str
 		defer mu.Unlock()
 		pkg, ok := checked[visible[i]]
 		if !ok {
-			typed, _ := visible[i].Check(ctx)
+			typed, _ := visible[i].typed(ctx)
 			pkg = (*fix.Package)(typed)
 			checked[visible[i]] = pkg
 		}

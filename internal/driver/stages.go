@@ -62,7 +62,7 @@ func (r *run) lower(ctx context.Context, u *unit) {
 		}
 	}
 	var typed *load.Typed
-	if typed, u.failure = u.Check(ctx); u.failure != nil {
+	if typed, u.failure = u.typed(ctx); u.failure != nil {
 		return
 	}
 	var data []byte

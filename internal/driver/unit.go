@@ -1,8 +1,11 @@
 package driver
 
 import (
+	"context"
 	"fmt"
 	"slices"
+	"sync"
+	"weak"
 
 	"github.com/conflictlint/conflictlint/internal/cache"
 	"github.com/conflictlint/conflictlint/internal/check"
@@ -31,6 +34,23 @@ type unit struct {
 	// partial is set when the result lacks something that a later run may have.
 	partial bool
 	toFix   []int // indexes into result.Findings
+
+	mu sync.Mutex
+	// checked is weak, because the syntax of all packages would take several
+	// times the memory of everything else.
+	checked weak.Pointer[load.Typed]
+}
+
+// typed is Check, unless an earlier result has not been collected yet.
+func (u *unit) typed(ctx context.Context) (*load.Typed, *load.Failure) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if typed := u.checked.Value(); typed != nil {
+		return typed, nil
+	}
+	typed, failure := u.Check(ctx)
+	u.checked = weak.Make(typed)
+	return typed, failure
 }
 
 // incomplete reports whether the first stage failed.
