@@ -75,11 +75,14 @@ func (o Options) declared() map[kube.Symbol]kube.Model {
 // Package checks pkg. imports are all the first-party packages that it imports,
 // directly or not, in any order. It is safe for concurrent use.
 func Package(pkg *ir.Package, imports []*ir.Package, opts Options) Result {
-	result := run(graph.New(pkg, imports, opts.declared(), false), opts.rules())
-	result.Problems = append(result.Problems, pkg.Problems...)
+	if !pkg.Requests() && !slices.ContainsFunc(imports, (*ir.Package).Requests) {
+		return Result{Problems: pkg.Problems}
+	}
+	own := checkOnce(pkg, func() []*ir.Package { return imports }, opts)
+	result := Result{slices.Clone(own.Findings), slices.Clone(own.Writes), slices.Concat(own.Problems, pkg.Problems)}
 	// Tests get a program of their own, so that they never change a verdict on other files.
 	if opts.IncludeTests && slices.ContainsFunc(pkg.Funcs, func(fn *ir.Func) bool { return fn.Test }) {
-		tests := run(graph.New(pkg, imports, opts.declared(), true), opts.rules())
+		tests := run(graph.New(pkg, imports, opts.declared(), true), opts)
 		result.Findings = append(result.Findings, slices.DeleteFunc(tests.Findings, func(f finding.Finding) bool { return !f.InTest })...)
 		result.Writes = append(result.Writes, slices.DeleteFunc(tests.Writes, func(w finding.Write) bool { return !w.InTest })...)
 		result.Problems = append(result.Problems, tests.Problems...)
@@ -94,16 +97,18 @@ func Package(pkg *ir.Package, imports []*ir.Package, opts Options) Result {
 // checker gathers the verdicts on one program.
 type checker struct {
 	prog     *graph.Program
+	opts Options
 	verdicts []verdict
+	defaults map[faultKey]bool
 	problems []finding.Problem
 }
 
-func run(prog *graph.Program, chosen []rules.Rule) Result {
-	c := &checker{prog: prog}
+func run(prog *graph.Program, opts Options) checked {
+	c, chosen := &checker{prog: prog, opts: opts, defaults: map[faultKey]bool{}}, opts.rules()
 	var a *errflow.Analysis
 	c.guard(nil, func() { a = errflow.New(prog) })
 	if a == nil {
-		return Result{Problems: c.problems}
+		return checked{Result: Result{Problems: c.problems}}
 	}
 	for _, w := range a.Writes {
 		c.ask(w, chosen, func(rule rules.Rule) func(*errflow.Write) *rules.Fault { return rule.Write })
@@ -123,7 +128,7 @@ func run(prog *graph.Program, chosen []rules.Rule) Result {
 	var result Result
 	c.guard(nil, func() { result.Findings, result.Writes = c.findings(), c.fates(a) })
 	result.Problems = slices.Concat(c.problems, prog.Problems)
-	return result
+	return checked{result, c.defaults}
 }
 
 func (c *checker) ask(w *errflow.Write, chosen []rules.Rule, question func(rules.Rule) func(*errflow.Write) *rules.Fault) {

@@ -29,33 +29,6 @@ type verdict struct {
 	place graph.Value
 }
 
-func (c *checker) add(rule string, fault *rules.Fault, w *errflow.Write) {
-	v := verdict{Fault: fault, rule: rule, write: w}
-	if !fault.Request.Valid() {
-		fault.Request = w.At
-	}
-	start := fault.At
-	if w != nil {
-		start = w.At
-	}
-	for site := range start.Chain() {
-		if site.Frame.Depth < fault.Decided.Frame.Depth {
-			break
-		}
-		if !site.Frame.Home() || site.Frame.Fn.Synthetic && site.Frame.Parent != nil && site.Frame.Fn.Pos.Line == site.Frame.Fn.Pos.EndLine {
-			continue
-		}
-		// The last home call before At, or else the first one after it.
-		if !v.place.Valid() || v.place.Frame.Depth > fault.At.Frame.Depth {
-			v.place = site
-		}
-	}
-	if v.place.Valid() && v.place.Frame == fault.At.Frame {
-		v.place = fault.At
-	}
-	c.verdicts = append(c.verdicts, v)
-}
-
 // claims records what the findings so far have spoken for.
 type claims struct {
 	requests map[graph.Value]bool

@@ -15,6 +15,9 @@ import (
 func (w *Write) Guarded() bool {
 	prog := w.Analysis.Prog
 	if w.Earlier(func(call graph.Value) bool {
+		if call.Request().Verb == kube.Get && w.Sent().NamedOtherThan(call) {
+			return false
+		}
 		effects := call.Effects()
 		return prog.MayHold(effects.Read, w.Kind) || prog.MayHold(effects.Deleted, w.Kind)
 	}) {
@@ -75,6 +78,26 @@ func (w *Write) Finalizes() bool {
 	return slices.ContainsFunc(w.Sent().Before(w.At), func(e objflow.Event) bool { return e.Sets("Finalizers") && e.At.Frame.Under(w.At.Frame) })
 }
 
+// Overwritten returns a call in a loop over items whose error the next round
+// replaces before anything has read it.
+func (w *Write) Overwritten() graph.Value {
+	for _, r := range w.Repeaters {
+		if !r.Items || !slices.ContainsFunc(w.On(kube.Forbidden).Ends, func(e walk.End) bool { return e.Holder.Frame.Depth <= r.At.Frame.Depth }) {
+			continue
+		}
+		result := r.At
+		for user := range r.At.Users() {
+			if user.Op() == ir.Extract && user.Type().Error {
+				result = user
+			}
+		}
+		if result.Type().Error && r.CarriesUnread(result) {
+			return r.At
+		}
+	}
+	return graph.Value{}
+}
+
 // UsesFound reports whether the object is used, or one of its kind is written, when this Get finds it.
 func (w *Write) UsesFound(kind string) bool {
 	for call := range w.Succeeds(w.At.Frame).Requests {
@@ -100,7 +123,7 @@ func (w *Write) ReadsInChain() bool {
 
 // KeptBetweenCalls reports whether the object lives in a field that outlives the entry point.
 func (w *Write) KeptBetweenCalls() bool {
-	return w.Sent().Kept && !w.ReadsInChain() && w.Sent().Born(objflow.Answer) && !w.Entry.Controller()
+	return w.Sent().Kept && !w.ReadsInChain() && (w.Sent().Born(objflow.Answer) || w.Sent().Object.Only().Op() == ir.FieldAddr) && !w.Entry.Controller()
 }
 
 // KeptAcrossTicks reports whether a timer sends the version that failed again.
@@ -123,14 +146,22 @@ func MayPollAgain(condition *graph.Frame) bool {
 			}
 			continue
 		}
-		if role := err.Model().Role; role != kube.Formats && role != kube.Flattens && !slices.ContainsFunc(ret.Guards(), func(guard graph.Guard) bool {
-			subject, failed := objflow.Tested(guard)
-			return failed && (graph.Equal(subject, err) || role == kube.Wraps && graph.Equal(subject, err.Operand(0)))
-		}) {
+		if !isSet(err, ret) {
 			return true
 		}
 	}
 	return false
+}
+
+// isSet reports whether err is plainly not nil at a return statement.
+func isSet(err, ret graph.Value) bool {
+	if role := err.Model().Role; role == kube.Formats || role == kube.Flattens || err.Op() == ir.Box || err.Op() == ir.Load && err.Arg(0).Op() == ir.Global {
+		return true
+	}
+	return err.Wrapped().Valid() && isSet(err.Wrapped(), ret) || slices.ContainsFunc(ret.Guards(), func(guard graph.Guard) bool {
+		subject, failed := objflow.Tested(guard)
+		return failed && graph.Equal(subject, err)
+	})
 }
 
 // Follows reports whether a request can run after an instruction.

@@ -180,6 +180,9 @@ func (w *Write) judge(trace *walk.Trace, class kube.Class) *Outcome {
 	if o.Rest == finding.Lost && w.triesNextItem(o) {
 		o.Rest = finding.Handled
 	}
+	if o.Rest == finding.Lost && class != kube.Forbidden && w.Entry.Top.Fn.Test && w.On(kube.Forbidden).Any(walk.Asserted) {
+		o.Rest = finding.Handled // the test expects this very error
+	}
 	if o.Fate = o.Rest; o.Retry != nil {
 		o.Fate = finding.Retried
 		if len(o.Resends()) == 0 {

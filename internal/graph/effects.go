@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"slices"
+
 	"github.com/conflictlint/conflictlint/internal/ir"
 	"github.com/conflictlint/conflictlint/internal/kube"
 )
@@ -223,6 +225,17 @@ func (v Value) callees() []*ir.Func {
 		}
 		if !v.takesFunc() {
 			return nil
+		}
+	}
+	if in.Call.Mode == ir.Invoke && in.Call.Request.Verb == kube.NoVerb && v.Model() == (kube.Model{}) && !v.takesFunc() {
+		// Which of them runs is worth tracing only if one of them does something.
+		prog := v.Frame.Prog
+		all := prog.implementations(in.Call.Interface, in.Call.Callee.Name)
+		if len(all) <= 1 || !slices.ContainsFunc(all, func(fn *ir.Func) bool {
+			s := prog.summarize(fn)
+			return s.Has(^Logs) || !s.complete
+		}) {
+			return all
 		}
 	}
 	targets := v.Targets()

@@ -276,6 +276,23 @@ func (v Value) Request() kube.Request {
 	return in.Call.Request
 }
 
+// Wrapped returns the only error that v is made from, if v is a call that only wraps it.
+func (v Value) Wrapped() Value {
+	if v.Op() != ir.CallOp || !v.Type().Error || v.Model().Role != kube.Wraps && (len(v.Targets().Direct()) == 0 || v.Effects().Has(^Logs)) {
+		return Value{}
+	}
+	var inner Value
+	for operand := range v.Operands() {
+		if operand.Type().Error {
+			if inner.Valid() {
+				return Value{}
+			}
+			inner = operand
+		}
+	}
+	return inner
+}
+
 // IsNil reports whether v is the constant nil or a zero struct.
 func (v Value) IsNil() bool { return v.Op() == ir.Const && v.Instr().Flags&ir.Zero != 0 }
 

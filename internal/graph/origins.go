@@ -142,6 +142,9 @@ func (t *tracer) visit(v Value) {
 		t.field(v, v)
 	case ir.Elem:
 		t.elements(v, v.Arg(0))
+	case ir.FieldAddr:
+		t.out.Kept = t.out.Kept || in.Type.Object && !v.Arg(0).Type().Object && v.Arg(0).Op() != ir.Alloc && v.Frame.Prog.PackageOf(in.Owner) != nil
+		t.leaf(v)
 	default:
 		t.leaf(v)
 	}
@@ -308,6 +311,12 @@ func literalField(v Value, name string, seen *visited) (values []Value, complete
 		if origin.IsNil() || !seen.add(origin) {
 			continue
 		}
+		if origin.Op() == ir.Global && v.Frame.Prog.PackageOf(origin.Instr().Name) != nil {
+			for _, place := range v.Frame.Prog.Places(origin.Instr().Name) {
+				values = append(values, place.fieldStores(name)...)
+			}
+			continue
+		}
 		if origin.Op() != ir.Alloc {
 			complete = false
 			continue
@@ -318,13 +327,19 @@ func literalField(v Value, name string, seen *visited) (values []Value, complete
 				values, complete = append(values, inner...), complete && known
 			}
 		}
-		for user := range origin.Users() {
-			if user.Op() == ir.FieldAddr && user.Instr().Name == name {
-				values = append(values, stored(user.StoresTo())...)
-			}
-		}
+		values = append(values, origin.fieldStores(name)...)
 	}
 	return values, complete
+}
+
+func (v Value) fieldStores(name string) []Value {
+	var values []Value
+	for user := range v.Users() {
+		if user.Op() == ir.FieldAddr && user.Instr().Name == name {
+			values = append(values, stored(user.StoresTo())...)
+		}
+	}
+	return values
 }
 
 // elements follows v, an element of container, to what is put in the container.

@@ -73,6 +73,19 @@ func (p *Program) PackageOf(name string) *ir.Package {
 	return nil
 }
 
+// ImportsOf returns the visible packages that pkg imports, directly or not.
+func (p *Program) ImportsOf(pkg *ir.Package) []*ir.Package {
+	found, seen := []*ir.Package{pkg}, map[*ir.Package]bool{nil: true}
+	for i := 0; i < len(found); i++ {
+		for _, path := range found[i].Imports {
+			if next := p.byPath[path]; !seen[next] {
+				found, seen[next] = append(found, next), true
+			}
+		}
+	}
+	return found[1:]
+}
+
 // Func returns the visible function with this ID, or nil.
 func (p *Program) Func(id string) *ir.Func {
 	fn, ok := p.funcs[id]

@@ -1,7 +1,9 @@
 package graph
 
 import (
+	"cmp"
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/conflictlint/conflictlint/internal/finding"
@@ -17,6 +19,8 @@ type Repeater struct {
 	// Loop is nil for a library call, and Attempt, the frame that the library runs, for a loop.
 	Loop    *ir.Loop
 	Attempt *Frame
+	// Recursion is set instead of both for a function that calls itself.
+	Recursion Value
 	// Items is set for a loop over a collection or a channel, whose rounds do different work.
 	Items bool
 }
@@ -31,6 +35,13 @@ func (v Value) Repeaters() []*Repeater {
 				r := &Repeater{At: at, Loop: loop}
 				r.Items = r.overItems()
 				found = append(found, r)
+			}
+		}
+		for call := range f.Calls() {
+			if call.Op() == ir.CallOp && call.Instr().Name == f.Fn.ID && Precedes(at, call) && !slices.ContainsFunc(f.Fn.Shape().Loops, func(l *ir.Loop) bool {
+				return l.Blocks.Has(call.Instr().Block)
+			}) {
+				found = append(found, &Repeater{At: at, Recursion: call})
 			}
 		}
 		if f.Host != nil && (f.Host.Style.Retries() || f.Host.Style == kube.Timer) {
@@ -51,7 +62,7 @@ func (r *Repeater) Style() kube.Style {
 // Span returns the library call or the for statement.
 func (r *Repeater) Span() finding.Span {
 	if r.Loop == nil {
-		return r.At.Span()
+		return cmp.Or(r.Recursion, r.At).Span()
 	}
 	fn, nesting := r.At.Frame.Fn, 0
 	for _, outer := range fn.Shape().Loops {
@@ -76,6 +87,9 @@ func (r *Repeater) Name() string {
 	if r.Loop != nil {
 		return "the loop"
 	}
+	if r.Recursion.Valid() {
+		return "the recursion"
+	}
 	callee := r.At.Callee()
 	if callee.Name == "Do" || callee.Name == "Retry" {
 		return "the " + callee.Name + " call"
@@ -88,10 +102,29 @@ func (r *Repeater) Deaf() bool {
 	return r.Loop != nil && len(r.At.Frame.Fn.Shape().Users[r.At.Ref]) == 0 && r.At.Arg(0).Op() != ir.Closure && r.At.Model().Host == nil
 }
 
+// CarriesUnread reports whether a loop takes v into its next round without ever looking at it.
+func (r *Repeater) CarriesUnread(v Value) bool {
+	var seen visited
+	carried := false
+	var unread func(v Value) bool
+	unread = func(v Value) bool {
+		for user := range v.Users() {
+			if !r.Holds(user) || !seen.add(user) {
+				continue
+			}
+			if carried = carried || user.Instr().Block == r.Loop.Header; user.Op() != ir.Phi || !unread(user) {
+				return false
+			}
+		}
+		return true
+	}
+	return unread(v) && carried
+}
+
 // Holds reports whether v runs within a round.
 func (r *Repeater) Holds(v Value) bool {
 	if r.Loop == nil {
-		return v.Valid() && v.Frame.Under(r.Attempt)
+		return v.Valid() && v.Frame.Under(cmp.Or(r.Attempt, r.At.Frame))
 	}
 	at := v.In(r.At.Frame)
 	return at.Valid() && r.Loop.Blocks.Has(at.Instr().Block)
@@ -100,7 +133,7 @@ func (r *Repeater) Holds(v Value) bool {
 func (r *Repeater) anyInstr(match func(Value) bool) bool {
 	f := r.At.Frame
 	for b, block := range f.Fn.Blocks {
-		if !r.Loop.Blocks.Has(int32(b)) {
+		if r.Loop != nil && !r.Loop.Blocks.Has(int32(b)) {
 			continue
 		}
 		for ref := block.Start; ref < block.End; ref++ {
@@ -193,6 +226,9 @@ func (r *Repeater) varies(v Value) bool {
 
 // Bounded reports whether the rounds end after a number of attempts or an amount of time.
 func (r *Repeater) Bounded() bool {
+	if r.Recursion.Valid() {
+		return slices.ContainsFunc(r.Recursion.Guards(), func(guard Guard) bool { return guard.Cond.Arg(0).Type().Kind == ir.Int })
+	}
 	if r.Loop != nil {
 		return r.anyInstr(func(v Value) bool {
 			if v.Op() != ir.If || !r.Limits(v.Arg(0)) {
@@ -219,7 +255,7 @@ func (r *Repeater) Bounded() bool {
 
 // Waits reports whether there is a pause between rounds.
 func (r *Repeater) Waits() bool {
-	return r.Loop == nil || r.anyInstr(func(v Value) bool {
+	return r.Attempt != nil || r.anyInstr(func(v Value) bool {
 		if v.Op() == ir.Recv || v.Op() == ir.Select && v.Instr().Flags&ir.Blocking != 0 {
 			return true
 		}

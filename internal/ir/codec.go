@@ -165,6 +165,7 @@ func (c *codec) pos(p *Pos) {
 
 func (c *codec) pkg(p *Package) {
 	c.texts(&p.Path)
+	list(c, &p.Imports, func(c *codec, path *string) { c.texts(path) })
 	list(c, &p.Funcs, (*codec).fn)
 	list(c, &p.Named, func(c *codec, n *Named) {
 		c.texts(&n.Name)

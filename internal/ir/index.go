@@ -1,5 +1,11 @@
 package ir
 
+import (
+	"slices"
+
+	"github.com/conflictlint/conflictlint/internal/kube"
+)
+
 // Site is an instruction of a function.
 type Site struct {
 	Func *Func
@@ -29,6 +35,18 @@ func PlaceKey(in *Instr) string {
 		return in.Name
 	}
 	return in.Owner + "#" + in.Name
+}
+
+// Requests reports whether any function of the package calls the API server.
+func (p *Package) Requests() bool {
+	p.requestsOnce.Do(func() {
+		p.requests = slices.ContainsFunc(p.Funcs, func(fn *Func) bool {
+			return slices.ContainsFunc(fn.Instrs, func(in Instr) bool {
+				return in.Call != nil && in.Call.Request.Verb != kube.NoVerb && in.Call.Request.Client != kube.Lister
+			})
+		})
+	})
+	return p.requests
 }
 
 // Index builds the look-ups on first use.

@@ -16,11 +16,16 @@ import (
 // Package is immutable once built.
 type Package struct {
 	Path     string
+	Imports []string // the paths of the direct imports
 	Funcs    []*Func
 	Named    []Named
 	Problems []finding.Problem
 
-	indexOnce sync.Once
+	// Memo holds what the analysis has worked out about the package, for its importers.
+	Memo sync.Map
+
+	indexOnce, requestsOnce sync.Once
+	requests bool
 	index     *Index
 }
 

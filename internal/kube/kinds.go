@@ -39,6 +39,15 @@ func DemandsVersion(kind string) bool {
 	return Known(kind) && (!BuiltIn(kind) || versionedKinds[name])
 }
 
+// ResourceDemandsVersion is DemandsVersion for a resource of the dynamic client.
+func ResourceDemandsVersion(group, resource string) bool {
+	custom := strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io")
+	for kind := range versionedKinds {
+		custom = custom || resource == strings.ToLower(kind)+"s"
+	}
+	return custom || resource == "customresourcedefinitions" || resource == "apiservices"
+}
+
 // Known is false for the types that can hold any kind.
 func Known(kind string) bool {
 	path, _ := split(kind)

@@ -181,7 +181,10 @@ func (b *body) call(out *ir.Instr, in ssa.CallInstruction) {
 	if syntax == nil {
 		return
 	}
-	if via := receiverCall(syntax); via != "" && call.Request.Client != kube.Dynamic {
+	switch via := receiverCall(syntax); {
+	case via != "" && call.Request.Client == kube.Runtime && call.Request.Subresource:
+		call.Label = via + "()." + call.Label
+	case via != "" && (call.Request.Client == kube.Typed || call.Request.Client == kube.Lister):
 		call.Label = via + "." + call.Label
 	}
 	index := int(call.Request.Object)

@@ -39,6 +39,10 @@ func Package(fset *token.FileSet, files []*ast.File, pkg *types.Package, info *t
 	for _, file := range files {
 		l.files[fset.File(file.FileStart)] = file
 	}
+	for _, imported := range pkg.Imports() {
+		l.out.Imports = append(l.out.Imports, imported.Path())
+	}
+	slices.Sort(l.out.Imports)
 	kept := withoutBoilerplate(files)
 	l.notes = noteSyntax(kept, info)
 	built, err := build(fset, kept, pkg, info)

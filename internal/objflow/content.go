@@ -29,7 +29,7 @@ func FieldsIn(v graph.Value) []Field {
 			fields = append(fields, Field{input.Operand(editor.Operand), Path{cmp.Or(editor.Field, "Finalizers")}, input})
 			return graph.Skip
 		}
-		if input.Op() == ir.Elem || input.Op() == ir.Copy {
+		if input.Op() == ir.Elem || input.Op() == ir.Copy || input.Op() == ir.Load && input.Arg(0).Op() == ir.Elem && !input.Type().Object {
 			return graph.Descend
 		}
 		if object, path := Place(input); object.Valid() {
@@ -87,6 +87,12 @@ func (s *Sent) Renamed() bool {
 // ReplacedLists returns the lists from a read that a patch replaces as a whole.
 func (s *Sent) ReplacedLists() []Event {
 	switch patch := s.Patch; {
+	case s.At.Request().Verb == kube.CreateOrPatch:
+		var lists []Event
+		for _, object := range s.Objects {
+			lists = append(lists, object.Events...)
+		}
+		return slices.DeleteFunc(lists, func(e Event) bool { return !e.List || len(e.Path) == 0 || e.At.In(s.At.Frame) != s.At })
 	case patch.Base.Valid():
 		if len(s.Reads(s.At)) == 0 && s.Built() {
 			return nil
@@ -96,7 +102,8 @@ func (s *Sent) ReplacedLists() []Event {
 				(e.Path.Top() == "Status") != s.At.Request().Status || !s.differs(e)
 		})
 	case patch.Form == kube.RawPatch && strings.Contains(patch.Type, "merge-patch"):
-		return s.listsInBody(strings.Contains(patch.Type, "strategic"))
+		strategic := strings.Contains(patch.Type, "strategic")
+		return append(s.listsInBody(strategic), s.listsInDiff(strategic)...)
 	}
 	return nil
 }
@@ -122,10 +129,45 @@ func (s *Sent) listsInBody(strategic bool) []Event {
 	return lists
 }
 
-// wholeList tells a list that is passed on from one that is only searched or measured.
+// listsInDiff handles a body that is the difference between two encoded objects.
+func (s *Sent) listsInDiff(strategic bool) []Event {
+	var lists []Event
+	s.Patch.Body.Inputs(func(diff graph.Value) graph.Step {
+		if diff.Model().Role != kube.Diffs {
+			return graph.Descend
+		}
+		for _, field := range FieldsIn(diff.Operand(1)) {
+			sources := s.flow.Sources(field.Object, field.At)
+			for _, e := range sources.Before(field.At) {
+				if len(field.Path) == 0 && e.List && len(e.Path) > 0 && (!strategic || !e.MergeKey) && len(sources.Reads(field.At)) > 0 {
+					lists = append(lists, e)
+				}
+			}
+		}
+		// A version that only one side has makes the difference a lock.
+		for _, field := range FieldsIn(diff.Operand(0)) {
+			if slices.ContainsFunc(s.flow.Sources(field.Object, field.At).Before(field.At), func(e Event) bool { return e.Sets("ResourceVersion") }) {
+				lists = nil
+			}
+		}
+		return graph.Found
+	})
+	return lists
+}
+
+func appended(element graph.Value) bool {
+	for user := range element.Users() {
+		if user.Op() == ir.Load && appended(user) || user.Op() == ir.List && user.Type().Elem() == element.Type() {
+			return true
+		}
+	}
+	return false
+}
+
+// wholeList tells a list that is passed on, or filtered, from one that is only searched or measured.
 func wholeList(list graph.Value) bool {
 	for user := range list.Users() {
-		if user.Op() != ir.Elem && !user.Builtin("len") {
+		if user.Op() != ir.Elem && !user.Builtin("len") || user.Op() == ir.Elem && appended(user) {
 			return true
 		}
 	}

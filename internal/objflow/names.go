@@ -76,6 +76,31 @@ func Key(request graph.Value) graph.Value {
 	return graph.Value{}
 }
 
+// NamedOtherThan reports whether the object and the one that a Get asks for have different constant names.
+func (s *Sent) NamedOtherThan(get graph.Value) bool {
+	asked := Key(get)
+	if names, complete := graph.LiteralField(asked, "Name"); complete && len(names) == 1 {
+		asked = names[0]
+	}
+	names := slices.DeleteFunc(s.Before(s.At), func(e Event) bool { return !e.Sets("Name") })
+	return len(names) == 1 && names[0].Value.Only().Op() == ir.Const && asked.Only().Op() == ir.Const && !graph.Equal(names[0].Value, asked)
+}
+
+// Resource returns the API group and the resource of a dynamic client's request, if they are constants.
+func Resource(request graph.Value) (group, resource string, ok bool) {
+	for client := request.Operand(0).Only(); client.Op() == ir.CallOp; client = client.Operand(0).Only() {
+		if client.Callee().Name != "Resource" {
+			continue
+		}
+		groups, _ := graph.LiteralField(client.Operand(1), "Group")
+		resources, complete := graph.LiteralField(client.Operand(1), "Resource")
+		if complete && len(groups) == 1 && len(resources) == 1 && groups[0].Only().Op() == ir.Const {
+			return groups[0].Only().Instr().Name, resources[0].Only().Instr().Name, true
+		}
+	}
+	return "", "", false
+}
+
 // NamedAfter reports whether a request takes its name from one of the objects, unchanged.
 func NamedAfter(request graph.Value, objects *Sources) bool {
 	key := Key(request)

@@ -99,6 +99,10 @@ func (w *walker) enter(s *state, call graph.Value, args []*Value) ([]outcome, bo
 	if child := w.chain[call]; child != nil {
 		return w.reenter(s, child, callee, args), true
 	}
+	if i := slices.IndexFunc(w.Repeaters, func(r *graph.Repeater) bool { return r.Recursion == call }); i >= 0 {
+		w.recurse(s, w.Repeaters[i], args)
+		return nil, true
+	}
 	if call.Op() == ir.Go {
 		return nil, false
 	}
@@ -190,7 +194,7 @@ func (w *walker) worthEntering(s *state, call graph.Value, frames []*graph.Frame
 			return true
 		}
 	}
-	return s.inBranch(call) && (effects.Has(graph.Exits) || ir.ErrorIndex(fn.Results) >= 0) ||
+	return w.reacts(s, call) && (effects.Has(graph.Exits) || ir.ErrorIndex(fn.Results) >= 0 || !effects.Has(graph.Logs|graph.Requeues) && len(fn.Results) == 0) ||
 		slices.ContainsFunc(fn.Results, func(t *ir.Type) bool { return t.Name == kube.Result })
 }
 
@@ -267,10 +271,18 @@ func (w *walker) opaque(s *state, call graph.Value, args []*Value) *Value {
 	if call.Instr().Call.Mode == ir.Dynamic && unseen && s.inBranch(call) && carried == nil {
 		s.Flags |= Unsure // a callback that may well requeue
 	}
+	if w.reacts(s, call) && (call.Op() == ir.Go || call.Model().Host != nil || remembers(call.Callee())) && !effects.Has(graph.Requeues) {
+		s.Flags |= Kept
+	}
 	if s.inBranch(call) && effects.Has(graph.Logs) {
 		s.Flags |= Logged
 	}
 	return w.derive(s, call, carried, unseen)
+}
+
+// remembers recognises the shared containers and counters in which a failure can be noted for later.
+func remembers(callee kube.Symbol) bool {
+	return callee.Package == "sync/atomic" || callee.Package == "sync" && callee.Recv == "Map" || callee.Name == "Insert"
 }
 
 // disturb forgets what a call that is not followed may change.
@@ -334,6 +346,8 @@ func (w *walker) derive(s *state, call graph.Value, carried *Value, unseen bool)
 		return w.make(shape{sort: failure, traits: tracked | opaque})
 	case carried.sort == message && unseen:
 		s.Flags |= Logged | Examined
+	case t.Kind == ir.Tuple && len(t.Elems) > 0:
+		s.Flags |= Unsure
 	default:
 		s.Flags |= Kept
 	}

@@ -174,8 +174,8 @@ func returned(ret graph.Value, i int) graph.Value {
 
 // predates reports whether v is an error from before the request, wrapped or not.
 func (w *walker) predates(v graph.Value) bool {
-	if role := v.Model().Role; role == kube.Wraps {
-		v = v.Operand(0)
+	if inner := v.Wrapped(); inner.Valid() {
+		v = inner
 	}
 	origins := v.Origins()
 	return !origins.Open && len(origins.Values) > 0 && !slices.ContainsFunc(origins.Values, func(origin graph.Value) bool {
@@ -231,6 +231,8 @@ func (w *walker) settle(f *graph.Frame, e exit) {
 			e.results[i] = w.make(shape{sort: empty, traits: tracked})
 		case !failed && v.isConstant() && !t.Error && t.Name != kube.Result && f.Depth >= e.Holder.Frame.Depth-signalReach && w.distinct(f, i, v):
 			e.results[i] = w.with(v, decided|signal)
+		case !failed && v.is(decided) && (v.sort == list || v.sort == positive):
+			e.results[i] = w.with(v, signal)
 		case v.isConstant():
 			e.results[i] = w.without(v, decided|signal|tracked)
 		}

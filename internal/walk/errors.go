@@ -54,8 +54,6 @@ func (w *walker) standIn(at graph.Value, v *Value) *Value {
 	return w.make(out)
 }
 
-var permanentName = regexp.MustCompile(`(?i)permanent|terminal|fatal|unrecoverable|no[nt]?retry`)
-
 // box turns a value of one of the user's error types into a failure.
 func (w *walker) box(s *state, at graph.Value, payload *Value) *Value {
 	t := at.Arg(0).Type()
@@ -77,9 +75,6 @@ func (w *walker) box(s *state, at graph.Value, payload *Value) *Value {
 		}
 	}
 	out.text, out.tail = t.Name, payload
-	if out.traits&tracked != 0 && permanentName.MatchString(t.Short()) {
-		s.Verdict = at.Arg(0)
-	}
 	return w.make(out)
 }
 
@@ -106,7 +101,7 @@ func (w *walker) match(err *Value, t *ir.Type) (found *Value, known bool) {
 	return nil, !err.is(opaque)
 }
 
-func (w *walker) assert(at graph.Value, x *Value) *Value {
+func (w *walker) assert(s *state, at graph.Value, x *Value) *Value {
 	if at.Instr().Flags&ir.CommaOK == 0 {
 		if x.sort == failure {
 			if found, _ := w.match(x, at.Type()); found != nil {
@@ -125,13 +120,16 @@ func (w *walker) assert(at graph.Value, x *Value) *Value {
 		return w.tuple([]*Value{x, w.fresh(at, at.Type().Elems[1], "")})
 	}
 	found, known := w.match(x, t)
-	return w.matched(at, x, found, known)
+	return w.matched(s, at, x, found, known)
 }
 
 // matched returns the pair that a type test of err yields.
-func (w *walker) matched(at graph.Value, err, found *Value, known bool) *Value {
+func (w *walker) matched(s *state, at graph.Value, err, found *Value, known bool) *Value {
 	switch {
 	case found != nil:
+		if err.is(tracked) && found.sort != failure {
+			s.Verdict = at // one of the user's types, which may say that the failure is permanent
+		}
 		return w.tuple([]*Value{found, w.answer(err, true)})
 	case known:
 		return w.tuple([]*Value{w.null, w.answer(err, false)})

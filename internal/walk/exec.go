@@ -35,7 +35,7 @@ type run struct {
 	frame  *graph.Frame
 	work   []path
 	seen   map[uint64]bool
-	counts map[int32]int
+	admitted map[int32]int
 	exits  []exit
 }
 
@@ -140,7 +140,7 @@ func (r *run) branch(s *state, at graph.Value) {
 		}
 		r.jump(s, at, int(1-v.n), v.is(decided))
 		return
-	case v.sort == murky:
+	case v.sort == murky && !r.counts(cond):
 		s.Flags |= Unsure | Examined
 	case v.isHollow():
 		r.use(s, cond, Decides, nil)
@@ -231,16 +231,16 @@ func (r *run) runPhis(s *state, source int32, block ir.Block, chosen bool) ir.Re
 
 // admit merges equal states at a join, and blurs them when there are too many.
 func (r *run) admit(s *state, block int32) bool {
-	if r.counts == nil {
-		r.counts = map[int32]int{}
+	if r.admitted == nil {
+		r.admitted = map[int32]int{}
 	}
-	if r.counts[block] >= statesPerBlock {
+	if r.admitted[block] >= statesPerBlock {
 		r.blur(s)
 	}
 	if !r.isNew(s, -block-1) {
 		return false
 	}
-	if r.counts[block]++; r.counts[block] > maxStates {
+	if r.admitted[block]++; r.admitted[block] > maxStates {
 		r.Exhausted = true
 	}
 	return true

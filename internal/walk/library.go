@@ -14,9 +14,12 @@ func (w *walker) builtin(s *state, call graph.Value, args []*Value) *Value {
 		for _, want := range []trait{tracked, 0} {
 			for _, arg := range args {
 				if arg.sort == list && (want == 0 || s.carried(arg) != nil) {
-					return w.make(shape{sort: list, head: arg.head, tail: arg.tail})
+					return w.make(shape{sort: list, traits: arg.traits, head: arg.head, tail: arg.tail})
 				}
 			}
+		}
+		if w.reacts(s, call) {
+			return w.make(shape{sort: list, traits: decided, head: w.unknown}) // a list of what has failed
 		}
 	case "len":
 		switch arg := args[0]; {
@@ -25,7 +28,7 @@ func (w *walker) builtin(s *state, call graph.Value, args []*Value) *Value {
 		case arg.isHollow():
 			return arg
 		case arg.sort == list || arg.sort == message:
-			return w.make(shape{sort: positive, traits: (arg.traits | w.traitsOf(arg.head)) & tracked})
+			return w.make(shape{sort: positive, traits: (arg.traits | w.traitsOf(arg.head)) & (tracked | decided | signal)})
 		}
 	case "recover":
 		return w.null
@@ -127,7 +130,7 @@ func (w *walker) findType(s *state, call graph.Value, args []*Value, returned bo
 		want = call.Operand(1).Bare().Type().Elem()
 	}
 	found, known := w.as(err, want)
-	pair := w.matched(call, err, found, known && (err.sort == failure || err.sort == null))
+	pair := w.matched(s, call, err, found, known && (err.sort == failure || err.sort == null))
 	if returned {
 		return pair
 	}

@@ -189,8 +189,8 @@ func (w *walker) store(s *state, at graph.Value) {
 	case address.sort != symbol || target.Op() == ir.Elem:
 		s.escape(carried)
 		return
-	case carried.isError() && !address.is(late) && (address.text != "" || address.at.Op() != ir.Alloc):
-		s.escape(carried)
+	case !address.is(late) && (address.text != "" || address.at.Op() != ir.Alloc) && (carried.isError() || w.reacts(s, at)):
+		s.Flags |= Kept
 	case carried.isError() && address.at.Frame != at.Frame:
 		s.Flags |= Assigned
 	}

@@ -88,7 +88,9 @@ func (w *walker) accessor(s *state, call graph.Value, args []*Value) *Value {
 		w.noteRefill(s, graph.Value{}, object)
 	case name == "GetUID":
 		w.readUID(s, call, object)
-		return nil
+		return w.fresh(call, call.Type(), "")
+	case len(call.Targets().Frames) == 0 && (strings.HasPrefix(name, "Get") || strings.HasPrefix(name, "Set")):
+		return w.fresh(call, call.Type(), "")
 	default:
 		return nil
 	}
@@ -223,7 +225,6 @@ func (w *walker) checkArguments(s *state, call graph.Value, args []*Value, objec
 			s.Flags |= Logged
 		case carried == nil:
 		case arg == object && request.Client == kube.Runtime && request.Verb.Reads():
-		case arg.sort == empty && request.Verb == kube.Create && w.Request.Request().Verb.Reads():
 		default:
 			w.use(s, call, Sent, carried)
 		}

@@ -37,6 +37,13 @@ func (w *walker) crossLoops(s *state, f *graph.Frame, source, target int32) bool
 	return true
 }
 
+// counts reports whether cond is the limit of a retry loop.
+func (w *walker) counts(cond graph.Value) bool {
+	return slices.ContainsFunc(w.Repeaters, func(r *graph.Repeater) bool {
+		return r.Loop != nil && r.At.Frame == cond.Frame && r.Holds(cond) && r.Limits(cond)
+	})
+}
+
 // noteLimit sees a loop being left because its attempts or its time ran out.
 func (w *walker) noteLimit(s *state, branch graph.Value, target int32) {
 	for _, r := range w.Repeaters {
@@ -202,6 +209,19 @@ func retryFilter(call graph.Value) graph.Value {
 		}
 	}
 	return filter
+}
+
+// recurse follows a function of the chain that calls itself.
+func (w *walker) recurse(s *state, r *graph.Repeater, args []*Value) {
+	ends := len(w.Ends)
+	if s.round == nil && w.Periodic != nil && !w.Periodic(r) {
+		s.round, s.branch = r, graph.Value{}
+		s.leave(r.At.Frame, args)
+		w.invoke(s.clone(), r.At.Frame, w.unknown, args)
+	}
+	if len(w.Ends) == ends {
+		w.end(s, End{Stop: Again, Repeater: r})
+	}
 }
 
 func (w *walker) nextRound(s *state, f *graph.Frame, r *graph.Repeater) {

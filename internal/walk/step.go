@@ -22,11 +22,19 @@ func (w *walker) step(s *state, at graph.Value) {
 				s.escape(carried)
 			}
 		}
+		if at.Op() != ir.Select && !inObject(at.Arg(0)) && at.Arg(0).Op() != ir.Make && w.reacts(s, at) {
+			s.Flags |= Kept
+		}
 		w.set(s, at, w.fresh(at, at.Type(), ""))
 	case ir.Defer, ir.Phi:
 	default:
 		w.set(s, at, w.compute(s, at))
 	}
+}
+
+// reacts reports whether at is part of what the code does about the failure, other than going round again.
+func (w *walker) reacts(s *state, at graph.Value) bool {
+	return w.Class != kube.Success && s.round == nil && s.inBranch(at)
 }
 
 func (w *walker) compute(s *state, at graph.Value) *Value {
@@ -52,7 +60,7 @@ func (w *walker) compute(s *state, at graph.Value) *Value {
 	case ir.Box:
 		return w.box(s, at, x)
 	case ir.Assert:
-		return w.assert(at, x)
+		return w.assert(s, at, x)
 	case ir.Extract:
 		if x.sort == tuple {
 			return w.member(x, int(in.Index))
@@ -133,7 +141,7 @@ func (w *walker) binary(s *state, at graph.Value, x, y *Value) *Value {
 				return v
 			}
 		}
-		if op == token.ADD && x.sort == integer && y.sort == integer && y.n > 0 && x.n >= 0 && s.inBranch(at) {
+		if op == token.ADD && y.sort == integer && y.n > 0 && w.reacts(s, at) {
 			return w.make(shape{sort: positive, traits: decided})
 		}
 		return w.unknown

@@ -201,7 +201,7 @@ type Marks struct {
 	Test graph.Value
 	// GaveUp is the last retry that ran out of attempts.
 	GaveUp *graph.Repeater
-	// Verdict is where the failure was recorded as a failed phase or a permanent error.
+	// Verdict is where the failure was recorded as a failed phase, or found to have an error type of the user's.
 	Verdict graph.Value
 	// Act is an effect outside the cluster that the next round repeats.
 	Act graph.Value

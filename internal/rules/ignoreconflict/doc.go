@@ -21,7 +21,10 @@ var Rules = []rules.Rule{
 
 // aboutLoss starts a fault that stands where the error was last seen.
 func aboutLoss(w *errflow.Write, end walk.End, tier finding.Tier, format string, args ...any) *rules.Fault {
-	fault := &rules.Fault{Tier: tier, Message: fmt.Sprintf(format, args...), At: end.Holder, Decided: rules.Outer(end.Holder, rules.Joint(w, end.Test))}
+	fault := &rules.Fault{Tier: tier, Message: fmt.Sprintf(format, args...), At: end.Holder, Decided: end.Holder}
+	if end.Test.Valid() {
+		fault.Decided = rules.Outer(end.Holder, rules.Joint(w, end.Test))
+	}
 	fault.Evidence.Sink, fault.Evidence.Test = end.Holder.Span(), end.Test.Span()
 	return fault
 }

@@ -54,6 +54,10 @@ func anyLoss(w *errflow.Write, o *errflow.Outcome) *rules.Fault {
 // mistake reports an error that the code plainly did not mean to lose.
 func mistake(w *errflow.Write) *rules.Fault {
 	o := w.On(kube.Forbidden)
+	if call := w.Overwritten(); call.Valid() && o.Retry == nil {
+		return aboutLoss(w, walk.End{Marks: walk.Marks{Holder: call}}, finding.Default,
+			"the error of %s is overwritten by the next round of the loop, so a failed write passes for a success", w.Name())
+	}
 	if o.Fate != finding.Lost || o.Any(walk.Deleted) {
 		return nil
 	}

@@ -91,7 +91,7 @@ func impossibleTest(a *errflow.Analysis, call graph.Value) *rules.Fault {
 		return nil
 	}
 	named := kube.NamedClass(name)
-	if named == kube.Success {
+	if named == kube.Success && len(call.Targets().Direct()) == 0 {
 		return nil
 	}
 	requests, complete := errflow.Producers(err)
@@ -105,7 +105,7 @@ func impossibleTest(a *errflow.Analysis, call graph.Value) *rules.Fault {
 	switch {
 	case !known || !alsoKnown || conflict || testedFor(a, call, err, requests):
 		return nil
-	case !taken && slices.ContainsFunc(requests, func(r graph.Value) bool { return r.Request().Verb.Writes() }):
+	case !taken && named != kube.Success && slices.ContainsFunc(requests, func(r graph.Value) bool { return r.Request().Verb.Writes() }):
 		fault = aboutTest(finding.Default, call, "%s matches no error of the API server, so it never sees the %s from %s", name, named, errflow.NameOf(requests[0]))
 	case taken && !slices.ContainsFunc(requests, makes) && !slices.ContainsFunc(requests, func(r graph.Value) bool { return r.Request().Verb == kube.Delete }):
 		fault = aboutTest(finding.Default, call, "%s tests the error of %s, but only a Create fails with AlreadyExists, so it is never true", name, errflow.NameOf(requests[0]))

@@ -15,7 +15,7 @@ func handwritten(w *errflow.Write) *rules.Fault {
 	}
 	o := w.On(kube.Conflict)
 	r := o.Retry
-	if r == nil || r.Loop == nil || len(o.Resends()) == 0 || w.On(kube.Forbidden).Retry == r {
+	if r == nil || r.Attempt != nil || len(o.Resends()) == 0 || w.On(kube.Forbidden).Retry == r {
 		return nil
 	}
 	var lacks []string
@@ -28,6 +28,6 @@ func handwritten(w *errflow.Write) *rules.Fault {
 	if len(lacks) == 0 {
 		return nil
 	}
-	return aboutRetry(w, r, finding.Strict, "the loop repeats %s after a Conflict with %s, so it hammers the API server under contention",
-		w.Name(), strings.Join(lacks, " and "))
+	return aboutRetry(w, r, finding.Strict, "%s repeats %s after a Conflict with %s, so it hammers the API server under contention",
+		r.Name(), w.Name(), strings.Join(lacks, " and "))
 }

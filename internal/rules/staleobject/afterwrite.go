@@ -46,10 +46,10 @@ func staleAfterWrite(w *errflow.Write) *rules.Fault {
 // costs reports whether the second write has something to store in the ordinary course.
 // It may not when it only records a failure, when the object is on its way out, or
 // when it runs only for a difference that nothing is seen to make. A patch names
-// its object rather than sends it, so it counts only beside the second write.
+// its object rather than sends it, so one of the two has to stand where they meet.
 func costs(first, second *errflow.Write) bool {
 	_, joint := graph.Meet(first.At, second.At)
-	if first.Verb == kube.Patch && first.At.Frame != joint.Frame {
+	if first.Verb == kube.Patch && first.At.Frame != joint.Frame && second.At.Frame != joint.Frame {
 		return false
 	}
 	changesOnly := false

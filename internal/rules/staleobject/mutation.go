@@ -51,7 +51,7 @@ func (h history) pending(at graph.Value) []objflow.Event {
 			switch e.Kind {
 			case objflow.Written:
 				other := h.w.Analysis.At(e.At)
-				return other.Creates() || other.Status == isStatus(edit) && other.LeadsTo(at)
+				return other.Creates() || other.Status == isStatus(edit) && (other.LeadsTo(at) || !at.Request().Verb.Reads() && graph.Precedes(e.At, at))
 			case objflow.Touched:
 				return graph.Precedes(e.At, at)
 			default:

@@ -15,6 +15,9 @@ import (
 )
 
 func createNoFallback(w *errflow.Write) *rules.Fault {
+	if w.Verb == kube.CreateOrPatch {
+		return racingCreate(w, w.On(kube.AlreadyExists))
+	}
 	if w.Verb != kube.Create || w.Sent().Naming() == objflow.Unique {
 		return nil
 	}
@@ -54,8 +57,13 @@ func racingCreate(w *errflow.Write, o *errflow.Outcome) *rules.Fault {
 	if len(o.With(o.Rest)) == 0 || o.Rest != finding.Final && o.Rest != finding.Lost || o.Retry != nil && w.Looks(o.Retry).Valid() || w.Entry.Periodic {
 		return nil
 	}
-	get := w.Absence()
-	if !get.Valid() || o.Rest == finding.Lost && !w.Analysis.At(get).UsesFound(w.Kind) {
+	get := w.At // CreateOrPatch makes the check itself
+	if w.Verb == kube.Create {
+		get = w.Absence()
+	} else if o.Retry != nil || w.Entry.Controller() {
+		return nil
+	}
+	if !get.Valid() || o.Rest == finding.Lost && get != w.At && !w.Analysis.At(get).UsesFound(w.Kind) {
 		return nil
 	}
 	if w.Entry.Controller() && o.Rest == finding.Lost && (w.Healing().Verdict != control.Unhealed || o.With(finding.Lost)[0].Verdict.Valid()) {

@@ -35,7 +35,7 @@ func ending(w *errflow.Write, o *errflow.Outcome) (f *rules.Fault, how string) {
 		return nil, ""
 	}
 	end := paths[0].End
-	f = &rules.Fault{At: rules.Within(w, end.Holder), Decided: end.Holder}
+	f = &rules.Fault{At: rules.Within(w, end.Holder), Decided: end.Holder, Group: w.Anchor().Span()}
 	f.Evidence.Sink = end.Holder.Span()
 	switch {
 	case end.Stop == walk.Exited && o.Rest == finding.Final:

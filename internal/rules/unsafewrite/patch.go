@@ -12,7 +12,7 @@ import (
 )
 
 func unlockedPatch(w *errflow.Write) *rules.Fault {
-	if w.Verb != kube.Patch || w.Locked() {
+	if w.Verb != kube.Patch && w.Verb != kube.CreateOrPatch || w.Locked() {
 		return nil
 	}
 	lists := w.Sent().ReplacedLists()

@@ -31,7 +31,7 @@ func replayedUpdate(w *errflow.Write) *rules.Fault {
 		}
 	}
 	if w.KeptBetweenCalls() && !conflict.Any(walk.Read) && !w.Looks(nil).Valid() || w.KeptAcrossTicks(conflict) {
-		return fault(finding.Strict, w.At, w.At,
+		return fault(finding.Strict, w.Anchor(), w.Anchor(),
 			"%s sends an object that is kept between calls and never read again, so after one Conflict every later write conflicts too", w.Name())
 	}
 	return nil

@@ -30,7 +30,7 @@ func updateNoRetry(w *errflow.Write) *rules.Fault {
 		if reads := w.Sent().VersionReads(); len(reads) > 0 {
 			read = rules.Joint(w, reads[0])
 		}
-		return fault(finding.Strict, w.Anchor(), read, "%s is not retried, so when another writer gets in first, every caller has to deal with its Conflict", w.Name())
+		return fault(finding.Strict, w.Anchor(), rules.Outer(read, w.Anchor()), "%s is not retried, so when another writer gets in first, every caller has to deal with its Conflict", w.Name())
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/conflictlint/conflictlint/internal/finding"
 	"github.com/conflictlint/conflictlint/internal/ir"
 	"github.com/conflictlint/conflictlint/internal/kube"
+	"github.com/conflictlint/conflictlint/internal/objflow"
 	"github.com/conflictlint/conflictlint/internal/rules"
 )
 
@@ -19,7 +20,11 @@ func missingVersion(w *errflow.Write) *rules.Fault {
 	}
 	site, kind := rules.Joint(w, literal.At), literal.At.Type().Name
 	var f *rules.Fault
+	group, resource, constant := objflow.Resource(w.At)
 	switch {
+	case w.Client == kube.Dynamic && constant && kube.ResourceDemandsVersion(group, resource):
+		f = fault(rules.DefaultIf(sent.Versionless() && !sent.Kept), w.Anchor(), site,
+			"%s sends an object that has no resourceVersion, which the API server always refuses for %s", w.Name(), resource)
 	case !kube.DemandsVersion(kind) || w.Subresource && !w.Status:
 		f = fault(finding.Strict, w.Anchor(), site, "%s sends an object that has no resourceVersion, so it overwrites whatever is stored, or is refused", w.Name())
 	default:
