@@ -97,7 +97,7 @@ func Package(pkg *ir.Package, imports []*ir.Package, opts Options) Result {
 // checker gathers the verdicts on one program.
 type checker struct {
 	prog     *graph.Program
-	opts Options
+	opts     Options
 	verdicts []verdict
 	defaults map[faultKey]bool
 	problems []finding.Problem

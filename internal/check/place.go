@@ -1,5 +1,16 @@
 package check
 
+import (
+	"fmt"
+	"sync"
+
+	"github.com/conflictlint/conflictlint/internal/errflow"
+	"github.com/conflictlint/conflictlint/internal/finding"
+	"github.com/conflictlint/conflictlint/internal/graph"
+	"github.com/conflictlint/conflictlint/internal/ir"
+	"github.com/conflictlint/conflictlint/internal/rules"
+)
+
 // A fault is reported by the first package that can see all of it.
 
 // faultKey identifies a verdict across packages.

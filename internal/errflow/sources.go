@@ -9,9 +9,9 @@ import (
 	"github.com/conflictlint/conflictlint/internal/walk"
 )
 
-// Producers returns the requests whose error err may be. complete is false if it
+// Producers returns the requests whose errors errs may be. complete is false if one
 // may also be an API error from somewhere else.
-func Producers(err graph.Value) (requests []graph.Value, complete bool) {
+func Producers(errs ...graph.Value) (requests []graph.Value, complete bool) {
 	complete = true
 	seen := map[graph.Value]bool{}
 	var visit func(v graph.Value)
@@ -48,12 +48,17 @@ func Producers(err graph.Value) (requests []graph.Value, complete bool) {
 			}
 		}
 	}
-	visit(err)
+	for _, err := range errs {
+		visit(err)
+	}
 	return requests, complete
 }
 
-// Accepts reports whether the predicate that call runs is true of an API error of this class, and whether that is known.
+// Accepts reports whether the predicate that call runs, or gives to a retry, is true of an API error of this class, and whether that is known.
 func (a *Analysis) Accepts(call graph.Value, class kube.Class) (accepts, known bool) {
+	if call.Model().Host != nil {
+		return a.machine.Retries(call, class)
+	}
 	return a.machine.Accepts(call, class)
 }
 

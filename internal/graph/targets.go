@@ -104,6 +104,27 @@ func Attempt(call Value) Value {
 	return attempt
 }
 
+// RetryFilter returns the predicate that picks the errors to retry, if there is one.
+func RetryFilter(call Value) Value {
+	var filter Value
+	for operand := range call.Operands() {
+		switch {
+		case operand == Attempt(call):
+		case call.Model().Host.Style == kube.OnError && operand.Type().Kind == ir.Function:
+			return operand
+		case operand.Type().Kind == ir.Slice || operand.Type().Kind == ir.Pointer:
+			operand.Inputs(func(v Value) Step {
+				if kube.RetryFilter(v.Callee()) {
+					filter = v.Operand(0)
+					return Found
+				}
+				return Descend
+			})
+		}
+	}
+	return filter
+}
+
 func (t *Targets) addCallbacks(call Value, host *kube.Host) {
 	for operand := range call.Operands() {
 		switch bare := operand.Bare(); {

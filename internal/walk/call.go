@@ -49,6 +49,12 @@ func (w *walker) modelled(s *state, call graph.Value, args []*Value) *Value {
 		return w.request(s, call, args)
 	}
 	model := call.Model()
+	if mode == ir.Dynamic && len(args) == 1 && args[0].sort == failure && call.Type().Kind == ir.Bool {
+		// A loop that tries a list of predicates is true if any of them is.
+		if callee := w.get(s, call.Arg(0)); callee.sort == matchers {
+			return w.askAll(s, call, callee.at, args[0])
+		}
+	}
 	if mode == ir.Dynamic && model == (kube.Model{}) {
 		if model = w.modelOf(w.get(s, call.Arg(0))); model == (kube.Model{}) {
 			model = w.modelOfVariable(call.Arg(0).Only())
@@ -241,6 +247,18 @@ func (w *walker) ask(s *state, call, predicate graph.Value, err *Value) *Value {
 		verdict = result
 		s.Flags |= e.Flags & (SingledOut | OtherThanConflict | Logged)
 		s.Test = e.Test
+	}
+	return verdict
+}
+
+func (w *walker) askAll(s *state, call, predicates graph.Value, err *Value) *Value {
+	verdict := w.answer(err, false)
+	for predicate := range predicates.Args() {
+		if one := w.ask(s, call, predicate, err); one.sort != boolean {
+			verdict = one
+		} else if one.n == 1 {
+			return one
+		}
 	}
 	return verdict
 }

@@ -93,6 +93,13 @@ func (m *Machine) Accepts(call graph.Value, class kube.Class) (accepts, known bo
 	return accepts, known
 }
 
+// Retries is Accepts for the predicate that a library's retry is given.
+func (m *Machine) Retries(call graph.Value, class kube.Class) (accepts, known bool) {
+	w := m.newWalker(Scenario{Request: call, Class: class})
+	verdict := w.ask(&state{Marks: Marks{Holder: call}}, call, graph.RetryFilter(call), w.apiError())
+	return verdict.n == 1, verdict.sort == boolean
+}
+
 func (w *walker) apiError() *Value {
 	return w.make(shape{sort: failure, traits: tracked, n: int64(w.Class), text: kube.StatusError})
 }

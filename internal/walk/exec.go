@@ -32,11 +32,11 @@ type exit struct {
 // run interprets one frame.
 type run struct {
 	*walker
-	frame  *graph.Frame
-	work   []path
-	seen   map[uint64]bool
+	frame    *graph.Frame
+	work     []path
+	seen     map[uint64]bool
 	admitted map[int32]int
-	exits  []exit
+	exits    []exit
 }
 
 // exec runs paths to the end of f.
@@ -218,6 +218,7 @@ func (r *run) runPhis(s *state, source int32, block ir.Block, chosen bool) ir.Re
 			v = r.with(v, decided)
 		case chosen && v.sort == failure && !v.is(tracked) && at.Type().Error:
 			v = r.standIn(at.Arg(edge), v)
+		case v.sort == integer && v.n == -1 && r.depth > 0:
 		case !matters(at.Type()) && !v.is(decided) && s.carried(v) == nil:
 			v = r.fresh(at, at.Type(), "")
 		}

@@ -25,6 +25,8 @@ func (w *walker) builtin(s *state, call graph.Value, args []*Value) *Value {
 		switch arg := args[0]; {
 		case arg.sort == null:
 			return w.make(shape{sort: integer})
+		case arg.sort == matchers:
+			return w.make(shape{sort: positive})
 		case arg.isHollow():
 			return arg
 		case arg.sort == list || arg.sort == message:
@@ -165,13 +167,11 @@ func (w *walker) filterOut(s *state, call graph.Value, args []*Value) *Value {
 	for member.is(aggregate) {
 		member = member.head
 	}
-	for matcher := range call.Operand(1).Args() {
-		switch verdict := w.ask(s, call, matcher, member); {
-		case verdict.sort != boolean:
-			s.Flags |= Unsure
-		case verdict.n == 1:
-			return w.null
-		}
+	switch verdict := w.askAll(s, call, call.Operand(1), member); {
+	case verdict.sort != boolean:
+		s.Flags |= Unsure
+	case verdict.n == 1:
+		return w.null
 	}
 	return err
 }

@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"slices"
+
 	"github.com/conflictlint/conflictlint/internal/graph"
 	"github.com/conflictlint/conflictlint/internal/ir"
 	"github.com/conflictlint/conflictlint/internal/kube"
@@ -184,31 +186,10 @@ func (w *walker) repeats(f *graph.Frame, e exit, err *Value) *Value {
 	case style == kube.OnConflict:
 		return w.test(e.state, call, err, kube.Conflict)
 	}
-	if filter := retryFilter(call); filter.Valid() {
+	if filter := graph.RetryFilter(call); filter.Valid() {
 		return w.ask(e.state, call, filter, err)
 	}
 	return w.yes
-}
-
-// retryFilter returns the predicate that picks the errors to retry, if there is one.
-func retryFilter(call graph.Value) graph.Value {
-	var filter graph.Value
-	for operand := range call.Operands() {
-		switch {
-		case operand == graph.Attempt(call):
-		case call.Model().Host.Style == kube.OnError && operand.Type().Kind == ir.Function:
-			return operand
-		case operand.Type().Kind == ir.Slice || operand.Type().Kind == ir.Pointer:
-			operand.Inputs(func(v graph.Value) graph.Step {
-				if kube.RetryFilter(v.Callee()) {
-					filter = v.Operand(0)
-					return graph.Found
-				}
-				return graph.Descend
-			})
-		}
-	}
-	return filter
 }
 
 // recurse follows a function of the chain that calls itself.

@@ -39,6 +39,10 @@ func (m *Machine) evaluate(v graph.Value) *Value {
 		return m.with(m.symbol(v), nonNil)
 	case ir.FuncRef, ir.Closure:
 		return m.make(shape{sort: function, at: v})
+	case ir.List:
+		if in.Type.Elem().Kind == ir.Function {
+			return m.make(shape{sort: matchers, at: v})
+		}
 	case ir.Param:
 		if args := v.Supplied(); v.Frame.Parent != nil && len(args) == 1 {
 			return m.static(args[0])

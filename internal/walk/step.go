@@ -108,6 +108,8 @@ func (w *walker) element(at graph.Value, container *Value) *Value {
 	switch {
 	case container.isHollow() && t.Kind != ir.Tuple:
 		return container
+	case container.sort == matchers && at.Op() == ir.Elem:
+		return w.make(shape{sort: pointer, head: container})
 	case container.sort == list && at.Op() == ir.Elem && t.Kind == ir.Pointer:
 		return w.make(shape{sort: pointer, head: container.head})
 	}
@@ -115,6 +117,9 @@ func (w *walker) element(at graph.Value, container *Value) *Value {
 }
 
 func (w *walker) list(s *state, at graph.Value) *Value {
+	if at.Type().Elem().Kind == ir.Function {
+		return w.static(at)
+	}
 	out := shape{sort: list}
 	for i, v := range w.getAll(s, at, at.Instr().Args) {
 		switch carried := s.carried(v); {
@@ -140,6 +145,9 @@ func (w *walker) binary(s *state, at graph.Value, x, y *Value) *Value {
 			if v.is(tracked) || v.sort == murky {
 				return v
 			}
+		}
+		if op == token.ADD && x.sort == integer && x.n == -1 && y.sort == integer {
+			return w.make(shape{sort: integer, n: x.n + y.n}) // the first round of a range
 		}
 		if op == token.ADD && y.sort == integer && y.n > 0 && w.reacts(s, at) {
 			return w.make(shape{sort: positive, traits: decided})

@@ -30,6 +30,7 @@ const (
 	record   // tail with the field named in text set to head
 	tuple    // head, then the rest in tail
 	list     // a slice that holds head at index n, and perhaps a blank in tail
+	matchers // the list of functions that at builds, or any one of them
 	pointer  // the address of head
 	function // at, with its bindings in head
 	version  // the resourceVersion of head

@@ -85,25 +85,51 @@ func wrongPredicates(a *errflow.Analysis) []*rules.Fault {
 	return faults
 }
 
-func impossibleTest(a *errflow.Analysis, call graph.Value) *rules.Fault {
+// testOf returns the name of the predicate that call runs, or gives to a retry, and the errors that it is asked about.
+func testOf(call graph.Value) (name string, errs []graph.Value) {
+	if host := call.Model().Host; host != nil && host.Style.Retries() {
+		filter := graph.RetryFilter(call).Only()
+		if filter.Op() != ir.FuncRef {
+			return "", nil
+		}
+		for _, attempt := range call.Targets().Frames {
+			for ret := range attempt.Returns() {
+				errs = append(errs, ret.Arg(ir.ErrorIndex(attempt.Fn.Results)))
+			}
+		}
+		return ir.ShortName(filter.Instr().Name), errs
+	}
 	name, err := call.Callee().Name, testedError(call)
-	if !err.Valid() || call.Type().Kind != ir.Bool || call.Op() != ir.CallOp {
+	if !err.Valid() || call.Type().Kind != ir.Bool || kube.NamedClass(name) == kube.Success && len(call.Targets().Direct()) == 0 {
+		return "", nil
+	}
+	return name, []graph.Value{err}
+}
+
+func impossibleTest(a *errflow.Analysis, call graph.Value) *rules.Fault {
+	name, errs := testOf(call)
+	if len(errs) == 0 {
 		return nil
 	}
-	named := kube.NamedClass(name)
-	if named == kube.Success && len(call.Targets().Direct()) == 0 {
-		return nil
-	}
-	requests, complete := errflow.Producers(err)
+	named, err := kube.NamedClass(name), errs[0]
+	requests, complete := errflow.Producers(errs...)
 	if !complete || len(requests) == 0 {
 		return nil
 	}
 	taken, known := a.Accepts(call, kube.AlreadyExists)
 	conflict, alsoKnown := a.Accepts(call, kube.Conflict)
 	makes := func(r graph.Value) bool { return r.Request().Verb == kube.Create || r.Request().Verb >= kube.Apply }
+	// A predicate that is true of other errors too is no test for a 409.
+	general := slices.ContainsFunc([]kube.Class{kube.NotFound, kube.Timeout, kube.Forbidden}, func(class kube.Class) bool {
+		accepts, _ := a.Accepts(call, class)
+		return accepts
+	})
+	if i := slices.IndexFunc(requests, func(r graph.Value) bool { return r.Request().Verb.Writes() }); i > 0 {
+		requests[0], requests[i] = requests[i], requests[0]
+	}
 	var fault *rules.Fault
 	switch {
-	case !known || !alsoKnown || conflict || testedFor(a, call, err, requests):
+	case !known || !alsoKnown || conflict || general || testedFor(a, call, err, requests):
 		return nil
 	case !taken && named != kube.Success && slices.ContainsFunc(requests, func(r graph.Value) bool { return r.Request().Verb.Writes() }):
 		fault = aboutTest(finding.Default, call, "%s matches no error of the API server, so it never sees the %s from %s", name, named, errflow.NameOf(requests[0]))
