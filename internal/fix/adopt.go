@@ -193,10 +193,6 @@ func (g *getter) comparisons(want *content, stored string) []string {
 func (g *getter) dryRun(want *content, stored, take string) string {
 	f := g.File
 	probe := g.Fresh(f, g.Call, "defaulted", "probe")
-	version := g.meta(probe, "ResourceVersion") + " = " + g.meta(stored, "ResourceVersion")
-	if isUnstructured(f.Info.TypeOf(g.Object)) {
-		version = probe + ".SetResourceVersion(" + stored + ".GetResourceVersion())"
-	}
 	var conds []string
 	for _, path := range want.defaulted {
 		conds = append(conds, g.equal(stored+path, probe+path))
@@ -204,7 +200,7 @@ func (g *getter) dryRun(want *content, stored, take string) string {
 	if want.whole {
 		conds = append(conds, g.equal(stored+".Object", probe+".Object"))
 	}
-	head := lines("// A dry run fills in the server's defaults.", probe+" := "+g.value()+".DeepCopy()", version)
+	head := lines("// A dry run fills in the server's defaults.", g.copyForDryRun(want, stored, probe))
 	call := f.Text(g.Client) + ".Update(" + g.context() + probe + ", "
 	if g.InPlace {
 		return lines(head, ifThen(call+g.Import(f, g.Call, clientPkg)+".DryRunAll) == nil &&\n"+strings.Join(conds, " &&\n"), take))
@@ -212,4 +208,24 @@ func (g *getter) dryRun(want *content, stored, take string) string {
 	meta, dryErr := g.Import(f, g.Call, metaV1Pkg), g.Fresh(f, g.Call, "dryErr")
 	call += meta + ".UpdateOptions{DryRun: []string{" + meta + ".DryRunAll}})"
 	return lines(head, probe+", "+dryErr+" := "+call, ifThen(dryErr+" == nil && "+strings.Join(conds, " &&\n"), take))
+}
+
+// copyForDryRun declares probe as what was sent, at the stored version. An
+// unstructured object that code has built may hold values on which DeepCopy panics.
+func (g *getter) copyForDryRun(want *content, stored, probe string) string {
+	t := g.File.Info.TypeOf(g.Object)
+	switch {
+	case !isUnstructured(t):
+		return lines(probe+" := "+g.value()+".DeepCopy()", probe+".ResourceVersion = "+stored+".ResourceVersion")
+	case want.whole:
+		key, value := g.Fresh(g.File, g.Call, "key", "field"), g.Fresh(g.File, g.Call, "value", "content")
+		return lines(probe+" := &"+g.Type(g.File, g.Call, syntax.Deref(t))+"{Object: map[string]any{}}",
+			"for "+key+", "+value+" := range "+g.value()+".Object {", probe+".Object["+key+"] = "+value, "}",
+			probe+`.Object["metadata"] = `+stored+`.Object["metadata"]`)
+	}
+	code := probe + " := " + stored + ".DeepCopy()"
+	for _, path := range want.defaulted {
+		code = lines(code, probe+path+" = "+g.value()+path)
+	}
+	return code
 }

@@ -3,6 +3,7 @@ package fix
 import (
 	"errors"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -47,7 +48,7 @@ func (r *rewriter) enclose(s *prove.Site, first ast.Stmt, object *types.Var, cac
 	if err := e.checkRest(); err != nil {
 		return err
 	}
-	if refresh != nil && (e.conflict.Branch() == nil || !returned && f.Parent(s.Stmt) != f.Parent(first)) {
+	if refresh != nil && !returned && f.Parent(s.Stmt) != f.Parent(first) {
 		return errShape
 	}
 	switch {
@@ -132,8 +133,8 @@ func (e *enclosure) keepHandler() error {
 			return err
 		}
 	}
-	if e.refresh != nil {
-		e.Prepend(f, e.conflict.Branch(), e.refresh(e.write.Err.Name()))
+	if err := e.addRefresh(); err != nil {
+		return err
 	}
 	last := e.stmts[len(e.stmts)-1]
 	if next, ok := f.Next(last).(*ast.ReturnStmt); ok && f.Text(next) == "return nil" {
@@ -174,6 +175,24 @@ func (e *enclosure) keepHandler() error {
 		after = lines(after, e.ending)
 	}
 	return e.finish(name, declare, "", tail, after)
+}
+
+func (e *enclosure) addRefresh() error {
+	f, s := e.f, e.write
+	switch {
+	case e.refresh == nil:
+	case e.conflict.Branch() != nil:
+		e.Prepend(f, e.conflict.Branch(), e.refresh(s.Err.Name()))
+	case s.Assign == s.Stmt:
+		e.After(f, s.Stmt, e.refresh(s.Err.Name()))
+	case len(s.Results()) == 1 && e.conflict.Error() == ast.Expr(s.Call):
+		name, _ := e.errorName(f, s.Stmt, "err", "updateErr", false)
+		e.Insert(f, s.Stmt.Pos(), name+" := "+f.Text(s.Call)+"\n"+e.refresh(name)+"\n")
+		e.Replace(f, s.Call, name)
+	default:
+		return errShape
+	}
+	return nil
 }
 
 // onlyReturns reports whether the check of the write's error does no more than return it.
@@ -249,10 +268,12 @@ func (e *enclosure) lastStep(outer string) string {
 	if len(s.Assign.Lhs) == 1 && e.refresh == nil {
 		return "return " + f.Text(s.Call)
 	}
-	// The closure's error is the one that an earlier statement of it has declared, if any.
-	own, _ := f.Lookup(s.Err.Name(), s.Stmt.Pos()).(*types.Var)
+	declared := slices.ContainsFunc(e.stmts, func(stmt ast.Stmt) bool {
+		assign, ok := stmt.(*ast.AssignStmt)
+		return ok && assign.Tok == token.DEFINE && slices.ContainsFunc(assign.Lhs, func(target ast.Expr) bool { return f.Text(target) == s.Err.Name() })
+	})
 	op := " = "
-	if syntax.Declares(s.Assign, s.Err) && (s.Result() != nil && f.Var(s.Result()) != nil || own == nil || !syntax.Declares(e.stmts, own) || s.Err.Name() != outer) {
+	if syntax.Declares(s.Assign, s.Err) && (s.Result() != nil && f.Var(s.Result()) != nil || !declared || s.Err.Name() != outer) {
 		op = " := "
 	}
 	return f.Between(s.Assign.Pos(), s.Assign.Lhs[len(s.Assign.Lhs)-1].End()) + op + f.Text(s.Call) + "\n" + e.returnErr()

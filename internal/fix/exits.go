@@ -143,6 +143,11 @@ func (m *move) flags() string {
 	return lines(carried, early)
 }
 
+// resets returns the statements that clear the flags of an earlier attempt.
+func (m *move) resets() string {
+	return strings.NewReplacer("var ", "", " error", " = nil", ":=", "=").Replace(m.flags())
+}
+
 // carriedExit returns what must run after the retry and before the test of its error.
 func (m *move) carriedExit() string {
 	if m.carriedErr == "" {

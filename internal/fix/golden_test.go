@@ -9,6 +9,7 @@ import (
 	"go/format"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -223,5 +224,27 @@ func TestGeneratedFileIsLeftAlone(t *testing.T) {
 	}
 	if !slices.ContainsFunc(result.Left, func(f finding.Finding) bool { return strings.Contains(f.Advice, "adds.go is generated") }) {
 		t.Errorf("no advice says why: %v", result.Left)
+	}
+}
+
+func TestVendoredModuleThatLacksAnImport(t *testing.T) {
+	t.Parallel()
+	m := newModule(t, "imports")
+	vendor := func() {
+		cmd := exec.Command("go", "mod", "vendor")
+		cmd.Dir, cmd.Env = m.dir, m.env
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("go mod vendor: %v\n%s", err, out)
+		}
+	}
+	vendor()
+	result := m.plan()
+	if len(result.Left) > 0 || len(result.Notes) != 1 || !strings.Contains(result.Notes[0], "go mod vendor") {
+		t.Fatalf("left %v, dropped %v, notes %q", result.Left, result.Dropped, result.Notes)
+	}
+	m.must(result.Write())
+	vendor()
+	if after := m.run(nil, false); len(after.Errors)+len(after.Findings) > 0 {
+		t.Errorf("after go mod vendor: %v", after)
 	}
 }

@@ -42,7 +42,7 @@ func replaceLoop(r *rewriter) (string, error) {
 	}
 	e := &enclosure{move: move{rewriter: r, f: f, leave: plainReturn, direct: true}, write: a.Site, backoff: "DefaultBackoff"}
 	e.stmts = f.Run(loop.Body.List[0], a.Stmt)
-	if err := prove.Repeatable(f, e.stmts, a.Call, rd.object); err != nil {
+	if err := prove.Repeatable(f, e.stmts, a.Call, rd.fresh()); err != nil {
 		return "", err
 	}
 	if writesBesides(a.Site, loop) {

@@ -78,6 +78,14 @@ func derivedFrom(f *syntax.File, assign *ast.AssignStmt, vars []*types.Var) []*t
 	return nil
 }
 
+// fresh returns the object if each run of the read gives a new one, or nil.
+func (rd *read) fresh() *types.Var {
+	if prove.Shared(rd.File, rd.Call) {
+		return nil
+	}
+	return rd.object
+}
+
 // cached reports whether the read may come from a cache, which can lag behind
 // for longer than DefaultRetry lasts.
 func (rd *read) cached() bool {

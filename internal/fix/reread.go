@@ -32,7 +32,7 @@ func moveReadInside(r *rewriter) (string, error) {
 	if m.stmts, err = dependents(f, rd, retry); err != nil {
 		return "", err
 	}
-	if err := prove.Repeatable(f, m.stmts, nil, rd.object); err != nil {
+	if err := prove.Repeatable(f, m.stmts, nil, rd.fresh()); err != nil {
 		return "", err
 	}
 	for _, stmt := range m.stmts {
@@ -97,6 +97,10 @@ func (m *move) moveTo(a *attempt, err *types.Var) (string, error) {
 		m.undeclare(body, name)
 	}
 	var texts []string
+	// Only these two are sure to end with a failed read.
+	if a.library != nil && f.Called(a.library.Call) != prove.Retry+".RetryOnConflict" && !a.from(prove.Wait) {
+		texts = append(texts, m.resets())
+	}
 	for _, stmt := range m.stmts {
 		texts = append(texts, m.Cut(f, stmt))
 	}

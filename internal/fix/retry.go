@@ -3,7 +3,7 @@ package fix
 import (
 	"errors"
 	"go/ast"
-	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/conflictlint/conflictlint/internal/fix/prove"
@@ -18,14 +18,14 @@ var (
 // retryOnConflict moves the read, the change and the write into RetryOnConflict,
 // in the innermost function that has all three.
 func retryOnConflict(r *rewriter) (string, error) {
-	if r.finding.Evidence.Retry.Valid() {
+	chain := r.chain()
+	if r.finding.Evidence.Retry.Valid() || slices.ContainsFunc(chain, func(s *prove.Site) bool { return s != nil && isClientGoRetry(s.File, s.Call) }) {
 		return "", errShape
 	}
 	if r.finding.Evidence.Reconciled {
 		return "", errReconciled
 	}
 	const message = "retry the read, the change and the write on Conflict"
-	chain := r.chain()
 	for i, s := range chain {
 		if s == nil {
 			break
@@ -34,18 +34,21 @@ func retryOnConflict(r *rewriter) (string, error) {
 		if rd == nil {
 			continue
 		}
+		if request := prove.AsRequest(s.File, s.Call); request != nil && afterEarlierWrite(s, request) != nil && afterEarlierWrite(s, request).Pos() > rd.Call.Pos() {
+			break
+		}
 		if err := r.repeatHelpers(chain[:i]); err != nil {
 			return "", err
 		}
 		if result := s.Result(); result != nil && s.File.Mentions(rd.Call, s.File.Root(result)) {
 			return "", errors.New("the read is named by an object that a failed write empties")
 		}
-		return message, r.enclose(s, rd.Stmt, rd.object, rd.cached(), nil)
+		return message, r.enclose(s, rd.Stmt, rd.fresh(), rd.cached(), nil)
 	}
 	if chain[0] == nil {
 		return "", errShape
 	}
-	return message, r.retryListItem(chain[0])
+	return message, r.retryWithRefresh(chain[0])
 }
 
 // repeatHelpers checks the functions between the retry and the write, and makes
@@ -92,72 +95,4 @@ func (r *rewriter) guarded(f *syntax.File, at ast.Node, closure string, call fun
 		"// Use the attempt's own error: the retry may return nil for a cancelled context.",
 		declaration,
 		"_ = "+call("func() error {\n"+l.err+" = "+attempt+"()\nreturn "+l.err+"\n}"))
-}
-
-// retryListItem retries the write of an object that a loop takes from a list.
-// The first attempt uses the listed object, and a Conflict reads it again.
-func (r *rewriter) retryListItem(s *prove.Site) error {
-	f, request := s.File, prove.AsRequest(s.File, s.Call)
-	loop, _ := f.Loop(s.Call).(*ast.RangeStmt)
-	if request == nil || request.Object == nil || loop == nil || !isListed(f, loop, request.Object) || !strings.HasPrefix(request.Verb, "Update") {
-		return errors.New("the object is not read in a function that also makes the change")
-	}
-	if s.Err == nil || s.Result() != nil && !syntax.IsBlank(s.Result()) {
-		return errShape
-	}
-	g, err := r.newGetter(request)
-	if err != nil {
-		return err
-	}
-	read := ifThen("err := "+g.get(g.object)+"; err != nil", "return err")
-	if !request.InPlace {
-		latest := r.Fresh(f, s.Stmt, "latest", "current")
-		target, value := g.overwrite(latest)
-		read = lines(latest+", err := "+g.get(""), ifThen("err != nil", "return err"), target+" = "+value)
-	}
-	// Taking the element again would undo the read.
-	first, object := loop.Body.List[0], f.Root(request.Object)
-	if syntax.Declares(loop.Body, object) {
-		if first = f.Next(f.Beside(first, f.Value(object))); first == nil {
-			return errShape
-		}
-	}
-	return r.enclose(s, first, object, request.InPlace, func(err string) string {
-		return ifThen(r.is(f, s.Stmt, prove.Conflict, err), read)
-	})
-}
-
-// isListed reports whether object is the element of loop, and is as the server
-// gave it when the round begins.
-func isListed(f *syntax.File, loop *ast.RangeStmt, object ast.Expr) bool {
-	item := syntax.Pointee(object)
-	if value := f.Value(f.Var(item)); value != nil && syntax.Declares(loop.Body, f.Var(item)) {
-		item = syntax.Pointee(value)
-	}
-	if index, ok := item.(*ast.IndexExpr); ok {
-		if f.Text(index.X) != f.Text(loop.X) || loop.Key == nil || f.Var(index.Index) != f.Var(loop.Key) {
-			return false
-		}
-	} else if loop.Value == nil || f.Var(item) == nil || f.Var(item) != f.Var(loop.Value) {
-		return false
-	}
-	list, kind := f.Root(loop.X), syntax.TypeName(f.Info.TypeOf(object))
-	if list == nil || list.Kind() != types.LocalVar {
-		return false
-	}
-	for assign := range syntax.All[*ast.AssignStmt](f.Func(loop).Body) {
-		if syntax.Contains(loop, assign) {
-			continue
-		}
-		call, _ := assign.Rhs[0].(*ast.CallExpr)
-		if f.Var(assign.Lhs[0]) == list && call != nil && prove.AsRequest(f, call) == nil && !f.Info.Types[call.Fun].IsBuiltin() {
-			return false
-		}
-		for sel := range syntax.All[*ast.SelectorExpr](assign.Lhs[0]) {
-			if syntax.TypeName(f.Info.TypeOf(sel.X)) == kind {
-				return false
-			}
-		}
-	}
-	return true
 }

@@ -45,7 +45,7 @@ var rules = map[string]struct {
 	},
 	finding.DroppedWriteError: {
 		"Return the write's error, or requeue the key",
-		[]rewrite{keepWriteError, returnError, retryOnConflict},
+		[]rewrite{keepWriteError, returnError},
 	},
 	finding.MaskedConflict: {
 		"Pass the write's error on as it is, or wrap it with %w or in a type that has Unwrap",

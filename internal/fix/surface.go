@@ -63,7 +63,7 @@ func pollAgain(r *rewriter) (string, error) {
 		return "", err
 	}
 	if body := f.Func(s.Call).Body; rd != nil {
-		if err := prove.Repeatable(f, body.List, s.Call, rd.object); err != nil {
+		if err := prove.Repeatable(f, body.List, s.Call, rd.fresh()); err != nil {
 			return "", err
 		}
 	}

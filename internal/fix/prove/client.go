@@ -184,6 +184,24 @@ func returnsRead(f *syntax.File, call *ast.CallExpr, depth int) bool {
 	return false
 }
 
+// Shared reports whether call may give the very object that an informer's cache holds.
+func Shared(f *syntax.File, call *ast.CallExpr) bool { return shared(f, call, 0) }
+
+func shared(f *syntax.File, call *ast.CallExpr, depth int) bool {
+	home, decl := f.Source(f.Callee(call))
+	if IsLister(f, call) || decl == nil || depth > maxDepth {
+		return IsLister(f, call)
+	}
+	found := false
+	for inner := range syntax.All[*ast.CallExpr](decl.Body) {
+		if _, method := home.Method(inner); method == "DeepCopy" {
+			return false
+		}
+		found = found || shared(home, inner, depth+1)
+	}
+	return found
+}
+
 // Finds reports whether n, or a first-party function that it calls, makes a
 // request that match accepts.
 func Finds(f *syntax.File, n ast.Node, match func(*Request) bool) bool {

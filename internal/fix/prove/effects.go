@@ -185,6 +185,9 @@ func (r *repeat) owned(e ast.Expr, assigned bool) bool {
 	f := r.file
 	v := f.Root(e)
 	if v == nil {
+		if Shared(f, asCall(innermost(e))) {
+			return false
+		}
 		if recv, name := f.Method(innermost(e)); strings.HasPrefix(name, "Get") && ReadInto(f, asCall(innermost(e))) == nil && AsRequest(f, innermost(e)) == nil {
 			return r.owned(recv, false)
 		}

@@ -33,6 +33,24 @@ func ReadOutside(ctx context.Context, nodes typed.NodeInterface) (*corev1.Node, 
 	return saved, nil
 }
 
+func retriable(err error) bool { return apierrors.IsConflict(err) || apierrors.IsTooManyRequests(err) }
+
+func ReadMayBeRetried(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	node := &corev1.Node{}
+	if err := c.Get(ctx, key, node); err != nil {
+		return err
+	}
+	if node.Spec.Unschedulable {
+		return nil
+	}
+	node.Spec.Unschedulable = true
+	if err := retry.OnError(retry.DefaultRetry, retriable, func() error { return c.Update(ctx, node) }); err != nil {
+		return fmt.Errorf("writing: %w", err)
+	}
+	log.Print("cordoned")
+	return nil
+}
+
 func ReadOutsideLoop(ctx context.Context, c client.Client, key client.ObjectKey) (err error) {
 	node := &corev1.Node{}
 	if err := c.Get(ctx, key, node); err != nil {

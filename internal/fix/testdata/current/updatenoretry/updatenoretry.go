@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"net/http"
+	"os"
 	"os/exec"
 	"strconv"
 
@@ -14,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/dynamic"
 	typed "k8s.io/client-go/kubernetes/typed/core/v1"
+	listers "k8s.io/client-go/listers/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -182,6 +184,19 @@ func ListedAndLogged(ctx context.Context, c client.Client) {
 	}
 }
 
+func TwoWrites(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	node := &corev1.Node{}
+	if err := c.Get(ctx, key, node); err != nil {
+		return err
+	}
+	node.Spec.Unschedulable = true
+	if err := c.Update(ctx, node); err != nil {
+		return err
+	}
+	node.Status.Phase = corev1.NodeTerminated
+	return c.Status().Update(ctx, node)
+}
+
 func load(ctx context.Context, nodes typed.NodeInterface, name string) (*corev1.Node, error) {
 	return nodes.Get(ctx, name, metav1.GetOptions{})
 }
@@ -226,6 +241,31 @@ func LeftCounter(ctx context.Context, nodes typed.NodeInterface, name string, se
 	node.Spec.Unschedulable = true
 	_, err = nodes.Update(ctx, node, metav1.UpdateOptions{})
 	return err
+}
+
+func LeftCachedObject(ctx context.Context, nodes typed.NodeInterface, lister listers.NodeLister) error {
+	node, err := lister.Get("a")
+	if err != nil {
+		return err
+	}
+	node.Labels["visits"] += "|"
+	_, err = nodes.Update(ctx, node, metav1.UpdateOptions{})
+	return err
+}
+
+func ErrorDeclaredEarlier(ctx context.Context, nodes typed.NodeInterface) {
+	name, err := os.Hostname()
+	if err != nil {
+		log.Fatal(err)
+	}
+	node, err := nodes.Get(ctx, name, metav1.GetOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	node.Spec.Unschedulable = true
+	if _, err := nodes.Update(ctx, node, metav1.UpdateOptions{}); err != nil {
+		log.Fatal(err)
+	}
 }
 
 func LeftCallback(ctx context.Context, nodes typed.NodeInterface, name string, edit func(*corev1.Node)) error {
