@@ -50,12 +50,15 @@ func Plan(ctx context.Context, analyze Analyze) (*Result, error) {
 		if p.markFutile(end) {
 			continue
 		}
-		fixed = append(fixed, end.fixed...)
 		if len(end.fixed) == 0 || len(p.futile) == 0 {
+			if end, err = p.fixUnvendored(ctx, end); err != nil {
+				return nil, err
+			}
 			result := p.result(end)
-			result.Fixed, result.before = fixed, before
+			result.Fixed, result.before = append(fixed, end.fixed...), before
 			return result, nil
 		}
+		fixed = append(fixed, end.fixed...)
 		// A second run must change nothing, and it would judge the futile fixes afresh.
 		p.base, p.futile = state{Analysis: end.Analysis, files: end.files}, map[fault]string{}
 	}
@@ -67,35 +70,34 @@ func (p *planner) converge(ctx context.Context) (state, error) {
 		if err := ctx.Err(); err != nil {
 			return now, err
 		}
-		batch := p.choose(now)
+		batch := p.choose(now, false)
 		if len(batch) == 0 {
 			return now, nil
 		}
-		pinned, err := p.pin(batch)
-		switch {
-		case err != nil:
-		case pinned:
-			// The edits must be made for the very bytes that were read.
-			if now.Analysis, err = p.run(ctx, now.files); len(now.fixed) == 0 {
-				p.base = now
-			}
-		default:
-			now, err = p.advance(ctx, now, batch)
+		if pinned, err := p.pin(ctx, &now, batch); err != nil {
+			return now, err
+		} else if pinned {
+			continue
 		}
+		next, err := p.compiling(ctx, now, batch)
 		if err != nil {
 			return now, err
+		}
+		if !p.markIneffective(now, next, next.fixed[len(now.fixed):]) {
+			now = next
 		}
 	}
 }
 
-// choose returns fixes that can be applied together.
-func (p *planner) choose(now state) []finding.Finding {
+// choose returns fixes that can be applied together: those that need a
+// package to be vendored, or the others.
+func (p *planner) choose(now state, vendoring bool) []finding.Finding {
 	first, used := count(p.base.Findings), count(now.fixed)
 	var batch []finding.Finding
 	var edits []finding.Edit
 	for _, f := range now.Findings {
 		at := faultOf(f)
-		if f.Fix == nil || p.futile[at] != "" || used[at] >= fixesPerFinding*max(first[at], 1) ||
+		if f.Fix == nil || needsVendoring(f) != vendoring || p.futile[at] != "" || used[at] >= fixesPerFinding*max(first[at], 1) ||
 			slices.ContainsFunc(p.refused, func(d Dropped) bool { return slices.Equal(d.Finding.Fix.Edits, f.Fix.Edits) }) {
 			continue
 		}
@@ -112,8 +114,9 @@ func clashes(e finding.Edit, others []finding.Edit) bool {
 	})
 }
 
-// pin reads the files of batch that are new to the plan, and reports whether there were any.
-func (p *planner) pin(batch []finding.Finding) (bool, error) {
+// pin reads the files of batch that are new to the plan, and reports whether there were
+// any. It then analyses again, since edits must be made for the very bytes that were read.
+func (p *planner) pin(ctx context.Context, now *state, batch []finding.Finding) (bool, error) {
 	known := len(p.original)
 	for name := range editsByFile(batch) {
 		if _, ok := p.original[name]; ok {
@@ -125,7 +128,14 @@ func (p *planner) pin(batch []finding.Finding) (bool, error) {
 		}
 		p.original[name] = data
 	}
-	return len(p.original) > known, nil
+	if len(p.original) == known {
+		return false, nil
+	}
+	var err error
+	if now.Analysis, err = p.run(ctx, now.files); len(now.fixed) == 0 {
+		p.base = *now
+	}
+	return true, err
 }
 
 func editsByFile(findings []finding.Finding) map[string][]finding.Edit {
@@ -139,14 +149,14 @@ func editsByFile(findings []finding.Finding) map[string][]finding.Edit {
 }
 
 func (p *planner) run(ctx context.Context, files map[string][]byte) (Analysis, error) {
-	overlay, _ := vendorStubs(files)
-	maps.Copy(overlay, p.original)
-	maps.Copy(overlay, files)
+	overlay := maps.Clone(p.original)
+	changed, _ := withStandIns(files)
+	maps.Copy(overlay, changed)
 	return p.analyze(ctx, overlay)
 }
 
-// advance applies as much of batch as compiles, halving it until a single fix is to blame.
-func (p *planner) advance(ctx context.Context, now state, batch []finding.Finding) (state, error) {
+// compiling applies as much of batch as compiles, halving it until a single fix is to blame.
+func (p *planner) compiling(ctx context.Context, now state, batch []finding.Finding) (state, error) {
 	for {
 		next := state{files: maps.Clone(now.files), fixed: slices.Concat(now.fixed, batch)}
 		problem := p.edit(next.files, batch)
@@ -158,9 +168,6 @@ func (p *planner) advance(ctx context.Context, now state, batch []finding.Findin
 			problem = newError(now.Errors, next.Errors)
 		}
 		if problem == "" {
-			if p.markIneffective(now, next, batch) {
-				return now, nil
-			}
 			return next, nil
 		}
 		if len(batch) == 1 {
@@ -229,6 +236,9 @@ func (p *planner) result(end state) *Result {
 		if j := slices.IndexFunc(p.refused, func(d Dropped) bool { return slices.Equal(d.Finding.Fix.Edits, f.Fix.Edits) }); j >= 0 {
 			reason = p.refused[j].Reason
 		}
+		if reason == "" && needsVendoring(f) {
+			continue
+		}
 		if reason == "" {
 			reason = "fixes of this function keep leading to further findings"
 		}
@@ -240,6 +250,6 @@ func (p *planner) result(end state) *Result {
 			r.Files = append(r.Files, File{name, p.original[name], end.files[name]})
 		}
 	}
-	_, r.Notes = vendorStubs(end.files)
+	_, r.Notes = withStandIns(end.files)
 	return r
 }

@@ -49,7 +49,7 @@ func (p *planner) markFutile(end state) bool {
 	before, after, fixed, known := count(p.base.Findings), count(end.Findings), count(end.fixed), len(p.futile)
 	for _, left := range end.Findings {
 		at := faultOf(left)
-		if after[at] < before[at] || after[at] == before[at] && fixed[at] == 0 {
+		if needsVendoring(left) || after[at] < before[at] || after[at] == before[at] && fixed[at] == 0 {
 			continue
 		}
 		for _, f := range suspects(end.fixed, at) {

@@ -122,7 +122,7 @@ func try(rewrite rewrite, r *rewriter) (p proposal, err error) {
 	if err != nil {
 		return proposal{}, err
 	}
-	if missing := r.module.unvendored(change.Imports()); len(missing) > 0 {
+	if missing := r.module.Unvendored(change.Imports()); len(missing) > 0 {
 		r.notes = append(r.notes, "then run `go mod vendor` for "+strings.Join(missing, " and "))
 	}
 	return proposal{r.finding, strings.Join(append([]string{message}, r.notes...), "; "), change}, change.Check()

@@ -240,7 +240,7 @@ func TestVendoredModuleThatLacksAnImport(t *testing.T) {
 	vendor()
 	result := m.plan()
 	if len(result.Left) > 0 || len(result.Notes) != 1 || !strings.Contains(result.Notes[0], "go mod vendor") {
-		t.Fatalf("left %v, dropped %v, notes %q", result.Left, result.Dropped, result.Notes)
+		t.Fatalf("%d left, %d dropped, notes %q", len(result.Left), len(result.Dropped), result.Notes)
 	}
 	m.must(result.Write())
 	vendor()

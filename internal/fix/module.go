@@ -17,9 +17,10 @@ const clientGoModule = "k8s.io/client-go"
 
 // Module is what decides the form of a fix. It is comparable, for cache keys.
 type Module struct {
-	Go       string // the go directive, such as "1.22.0"; empty if unknown
-	ClientGo string // the version of k8s.io/client-go in the build; empty if unknown
-	Vendor   string // the vendor folder; empty if the module is not vendored
+	Path, Dir string
+	Go        string // the go directive, such as "1.22.0"; empty if unknown
+	ClientGo  string // the version of k8s.io/client-go in the build; empty if unknown
+	Vendor    string // the vendor folder; empty if the module is not vendored
 }
 
 // FindModule reads the go.mod above dir, and the go.work that uses it. What
@@ -31,6 +32,9 @@ func FindModule(dir string) Module {
 		return Module{}
 	}
 	m := Module{ClientGo: replaced(required(mod), mod.Replace)}
+	if mod.Module != nil {
+		m.Path, m.Dir = mod.Module.Mod.Path, root
+	}
 	if mod.Go != nil {
 		m.Go = mod.Go.Version
 	}
@@ -64,8 +68,8 @@ func (m Module) clientGoAtLeast(release string) bool {
 // joinsErrors reports whether errors.Join and a second %w can be used.
 func (m Module) joinsErrors() bool { return m.Go == "" || version.Compare("go"+m.Go, "go1.20") >= 0 }
 
-// unvendored returns those of paths that the vendor folder lacks.
-func (m Module) unvendored(paths []string) []string {
+// Unvendored returns those of paths that the vendor folder lacks.
+func (m Module) Unvendored(paths []string) []string {
 	return slices.DeleteFunc(paths, func(path string) bool {
 		if m.Vendor == "" || syntax.IsStandard(path) {
 			return true

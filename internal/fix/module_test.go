@@ -56,7 +56,7 @@ func TestReleasesThatHideCancellation(t *testing.T) {
 func TestUnvendored(t *testing.T) {
 	t.Setenv("GOWORK", "off")
 	m := FindModule(extract(t, "-- go.mod --\nmodule m\n-- vendor/modules.txt --\n-- vendor/a.io/there/x.go --\n"))
-	if got := m.unvendored([]string{"errors", "a.io/there", "a.io/missing"}); !slices.Equal(got, []string{"a.io/missing"}) {
+	if got := m.Unvendored([]string{"errors", "a.io/there", "a.io/missing"}); !slices.Equal(got, []string{"a.io/missing"}) {
 		t.Errorf("got %q", got)
 	}
 }
