@@ -18,15 +18,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"github.com/conflictlint/conflictlint/internal/cache"
 	"github.com/conflictlint/conflictlint/internal/load"
 )
-
-// heapFloor spares the garbage collector its many runs on a small heap. It is
-// never touched, so it takes up no memory itself.
-const heapFloor = 96 << 20
 
 // Run analyses the packages that cfg names. Its error means that the run could
 // not start, or that ctx is done, in which case it returns at once. What could
@@ -81,7 +76,9 @@ func (r *run) start(ctx context.Context) (*Result, error) {
 }
 
 func (r *run) analyse(ctx context.Context) (*Result, error) {
-	defer runtime.KeepAlive(make([]byte, heapFloor))
+	done := make(chan struct{})
+	defer close(done)
+	go raiseHeapFloor(done)
 	config, err := r.loadConfig()
 	if err != nil {
 		return nil, err
