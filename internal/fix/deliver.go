@@ -18,10 +18,28 @@ type delivery struct {
 	*rewriter
 	*prove.Site
 	err string // the name of the call's error
-	// statement writes the code that delivers an error.
-	statement func(err string) string
+	// deliver writes the statement that delivers an error. It may only run if
+	// the condition provided, if there is one, holds.
+	deliver  func(err string) string
+	provided string
 	// returns is set when that code is a return statement.
 	returns bool
+}
+
+// statement returns the code that delivers err.
+func (d *delivery) statement(err string) string {
+	if d.provided == "" {
+		return d.deliver(err)
+	}
+	return ifThen(d.provided, d.deliver(err))
+}
+
+// when returns an if statement that delivers the call's error under cond.
+func (d *delivery) when(cond string) string {
+	if d.provided != "" {
+		cond += " && " + d.provided
+	}
+	return ifThen(cond, d.deliver(d.err))
 }
 
 // newDelivery prepares the function for a delivery on the given path.
@@ -39,13 +57,13 @@ func (r *rewriter) newDelivery(s *prove.Site, lost prove.Path) (*delivery, error
 			return nil, errors.New("an early return would skip " + f.Text(step))
 		}
 	}
-	d.statement = func(err string) string { return r.failure(f, s.Stmt, err) }
+	d.deliver = func(err string) string { return r.failure(f, s.Stmt, err) }
 	var loop ast.Stmt
 	if _, ranges := lost.Loop.(*ast.RangeStmt); ranges && lost.End == prove.Repeats && !r.finding.Evidence.Retry.Valid() {
 		loop = lost.Loop
 	}
 	if fn.ErrorResult() == nil {
-		d.statement = plainReturn
+		d.deliver = plainReturn
 		if err := d.addResult(fn, loop, lost); err != nil {
 			return nil, err
 		}
@@ -70,7 +88,11 @@ func (d *delivery) throughResult(parent syntax.Func) error {
 		return errShape
 	}
 	if d.err == name {
-		d.err = d.Fresh(f, d.Stmt, errorHint(f, d.Call))
+		var scope ast.Node = parent.Body
+		if d.Err == nil || d.Assign != d.Stmt && syntax.Declares(d.Assign, d.Err) {
+			scope = d.Stmt
+		}
+		d.err = d.FreshWithin(f, scope, d.Stmt, errorHint(f, d.Call))
 		d.Rename(f, parent.Body, d.Err, d.err, parent.Body)
 	}
 	succeeded := false
@@ -80,13 +102,10 @@ func (d *delivery) throughResult(parent syntax.Func) error {
 			break
 		}
 	}
-	d.returns = false
-	d.statement = func(err string) string {
-		if succeeded {
-			return name + " = " + err
-		}
-		return ifThen(name+" == nil", name+" = "+err)
+	if !succeeded {
+		d.provided = name + " == nil"
 	}
+	d.returns, d.deliver = false, func(err string) string { return name + " = " + err }
 	return nil
 }
 
@@ -160,7 +179,7 @@ func (d *delivery) collect(loop ast.Stmt, fn syntax.Func) error {
 		d.After(f, loop, ifThen("err := "+joined+"; err != nil", d.statement("err")))
 	}
 	d.returns = false
-	d.statement = func(err string) string { return errs + " = append(" + errs + ", " + err + ")" }
+	d.deliver = func(err string) string { return errs + " = append(" + errs + ", " + err + ")" }
 	return nil
 }
 
@@ -169,7 +188,7 @@ func (d *delivery) discarded() error {
 	f := d.File
 	targets := strings.Repeat("_, ", len(d.Results())-1)
 	if d.Assign == nil || !slices.ContainsFunc(d.Assign.Lhs, func(e ast.Expr) bool { return !syntax.IsBlank(e) }) {
-		d.Replace(f, d.Stmt, ifThen(targets+d.err+" := "+f.Text(d.Call)+"; "+d.err+" != nil", d.statement(d.err)))
+		d.Replace(f, d.Stmt, d.when(targets+d.err+" := "+f.Text(d.Call)+"; "+d.err+" != nil"))
 		return nil
 	}
 	name, declare := d.errorName(f, d.Stmt, d.err, errorHint(f, d.Call), d.Assign.Tok == token.DEFINE)
@@ -227,11 +246,11 @@ func (d *delivery) otherwise(conflict, other prove.Path) error {
 	if !ok || test.Else != nil || other.End == prove.Unclear {
 		return errShape
 	}
-	head := " else if " + d.err + " != nil {\n"
-	if prove.Failed(f, test, d.Err) {
-		head = " else {\n"
+	otherwise := d.when(d.err + " != nil")
+	if prove.Failed(f, test, d.Err) && d.provided == "" {
+		otherwise = "{\n" + d.deliver(d.err) + "\n}"
 	}
-	d.Insert(f, test.End(), head+d.statement(d.err)+"\n}")
+	d.Insert(f, test.End(), " else "+otherwise)
 	return nil
 }
 

@@ -93,7 +93,7 @@ var rules = map[string]struct {
 	},
 	finding.FailedWriteResult: {
 		"Use a call's result only when it succeeded; keep the old object, or read the stored one",
-		[]rewrite{invertReadTest, readExisting, keepOldObject, useSentObject, returnOnFailure},
+		[]rewrite{invertReadTest, readExisting, keepOldObject, useSentObject, logAfterRead, returnOnFailure},
 	},
 	finding.StaleOverwrite: {
 		"Apply the change to the fresh object and write that, instead of copying its resourceVersion", nil,

@@ -188,7 +188,7 @@ func (r *rewriter) surface(s *prove.Site) error {
 	case test != nil:
 		return d.before(conflict.Tests[0], f.Renamed(test, s.Err, d.err))
 	case s.Assign == s.Stmt:
-		r.After(f, s.Stmt, ifThen(d.err+" != nil", d.statement(d.err)))
+		r.After(f, s.Stmt, d.when(d.err+" != nil"))
 	default:
 		return errShape
 	}

@@ -33,7 +33,13 @@ func exceptConflict(r *rewriter) (string, error) {
 	}
 	var tests []string
 	for _, class := range r.classes() {
-		if inner < 0 || chain[inner].Err != err || chain[inner].On(class).End == prove.Unclear || chain[inner].On(class).Reaches(sink) {
+		var path prove.Path
+		if inner >= 0 && chain[inner].Err == err {
+			path = chain[inner].On(class)
+		} else if fn := f.Func(sink); syntax.Declares(fn.Type, err) {
+			path = prove.Assumption{File: f, Err: err, Class: class}.From(fn.Body.List[0])
+		}
+		if path.End == prove.Unclear || path.End == prove.Overwritten || path.Reaches(sink) {
 			tests = append(tests, r.is(f, stmt, class, err.Name()))
 		}
 	}

@@ -142,8 +142,13 @@ func (e *Editor) fail(err error) {
 // declaration around at: the first of names that is free, or the last one
 // with a number.
 func (e *Editor) Fresh(f *File, at ast.Node, names ...string) string {
+	return e.FreshWithin(f, f.Decl(at), at, names...)
+}
+
+// FreshWithin is Fresh for a variable whose scope lies within a node.
+func (e *Editor) FreshWithin(f *File, scope, at ast.Node, names ...string) string {
 	used := map[string]bool{}
-	for id := range All[*ast.Ident](f.Decl(at)) {
+	for id := range All[*ast.Ident](scope) {
 		if sel, ok := f.Parent(id).(*ast.SelectorExpr); !ok || sel.Sel != id {
 			used[id.Name] = true
 		}

@@ -151,6 +151,25 @@ func GoesOn(ctx context.Context, nodes typed.NodeInterface, node *corev1.Node) (
 	return string(saved.UID), nil
 }
 
+func createAnchor(ctx context.Context, maps typed.ConfigMapInterface) (*corev1.ConfigMap, error) {
+	anchor, err := maps.Create(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "anchor"}}, metav1.CreateOptions{})
+	if err != nil {
+		return nil, err
+	}
+	return anchor, nil
+}
+
+func LogsTooEarly(ctx context.Context, maps typed.ConfigMapInterface) (*corev1.ConfigMap, error) {
+	anchor, err := createAnchor(ctx, maps)
+	if apierrors.IsAlreadyExists(err) {
+		log.Printf("%s exists", anchor.Name)
+		if anchor, err = maps.Get(ctx, "anchor", metav1.GetOptions{}); err != nil {
+			return nil, err
+		}
+	}
+	return anchor, err
+}
+
 func LeftOverwrite(ctx context.Context, nodes typed.NodeInterface) error {
 	node, err := nodes.Get(ctx, "a", metav1.GetOptions{})
 	if err != nil {

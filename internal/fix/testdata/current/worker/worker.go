@@ -43,6 +43,21 @@ func (c *Controller) sync(ctx context.Context, key string) error {
 	return err
 }
 
+func (c *Controller) NoNamedResult(ctx context.Context, key string) error {
+	node, err := c.nodes.Get(ctx, key, metav1.GetOptions{})
+	if err != nil {
+		return err
+	}
+	defer func() {
+		_, err = c.nodes.UpdateStatus(ctx, node, metav1.UpdateOptions{})
+		if apierrors.IsConflict(err) {
+			c.queue.Add(key)
+		}
+	}()
+	node.Status.Phase = "Running"
+	return nil
+}
+
 func (c *Controller) Requeues(ctx context.Context, key string) (err error) {
 	node, err := c.nodes.Get(ctx, key, metav1.GetOptions{})
 	if err != nil {
