@@ -21,6 +21,8 @@ const (
 	Acts
 	Exits
 	Logs
+	// Renews may give an object that the function is handed another resourceVersion, in place.
+	Renews
 	// WritesAtHome is a write that a function of the package being checked takes part in.
 	WritesAtHome
 )
@@ -120,7 +122,13 @@ func (v Value) own() Effects {
 	verb := v.Request().Verb
 	if verb == kube.NoVerb {
 		e.bits = roleEffects[v.Model().Role]
+		if name := v.Callee().Name; name == "SetResourceVersion" || name == "DeepCopyInto" && v.Operand(0).Type().Object || name == "Into" {
+			e.bits |= Renews
+		}
 		return e
+	}
+	if v.Request().Client == kube.Runtime {
+		e.bits |= Renews
 	}
 	bit := v.Frame.Prog.kindBit(v.Kind())
 	if verb.Reads() || verb >= kube.CreateOrUpdate {
@@ -202,6 +210,12 @@ func (p *Program) summarize(fn *ir.Func) *summary {
 
 func (p *Program) scan(fn *ir.Func, s *summary) {
 	p.Current = fn
+	for store := range p.Loose(fn).Instrs(ir.Store) {
+		if place := store.Arg(0); place.Op() != ir.Alloc && place.Arg(0).Op() != ir.Alloc &&
+			(place.Type().Object || place.Type().Name == kube.ObjectMeta || place.Instr().Name == "ResourceVersion") {
+			s.bits |= Renews
+		}
+	}
 	for call := range p.Loose(fn).Calls() {
 		own := call.own()
 		s.merge(&own)

@@ -278,7 +278,7 @@ func (v Value) Request() kube.Request {
 
 // Wrapped returns the only error that v is made from, if v is a call that only wraps it.
 func (v Value) Wrapped() Value {
-	if v.Op() != ir.CallOp || !v.Type().Error || v.Model().Role != kube.Wraps && (len(v.Targets().Direct()) == 0 || v.Effects().Has(^Logs)) {
+	if v.Op() != ir.CallOp || !v.Type().Error || v.Model().Role != kube.Wraps && (len(v.Targets().Direct()) == 0 || v.Effects().Has(^(Logs|Renews))) {
 		return Value{}
 	}
 	var inner Value

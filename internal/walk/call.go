@@ -307,25 +307,21 @@ func remembers(callee kube.Symbol) bool {
 func (w *walker) disturb(s *state, call graph.Value, args []*Value, effects *graph.Effects) {
 	mode, touchesKind := call.Instr().Call.Mode, w.prog.MayHold(effects.Read, w.kind) || w.prog.MayHold(effects.Written, w.kind)
 	unseen := call.Targets().Open && call.Model().Role == kube.NoRole
-	refreshes := touchesKind || unseen && (mode != ir.Static || decodes(call.Callee().Name))
+	refreshes := effects.Has(graph.Renews) && (touchesKind || w.getsSeveral(call)) || unseen && (mode != ir.Static || decodes(call.Callee().Name))
 	if w.Object.Valid() && (touchesKind || unseen && mode == ir.Dynamic) {
 		s.Flags |= refreshed
 	}
-	objects := 0
 	for i, arg := range args {
-		if t := call.Operand(i).Bare().Type(); t.Object && t.Name == w.kind {
-			objects++
-			if arg.is(late) && !w.outdated(s, arg) && len(call.Targets().Frames) > 0 {
-				s.Flags, refreshes = s.Flags|refreshed, true // it may keep the new object in place of the old
-			}
+		if call.Operand(i).Bare().Type().Name == w.kind && arg.is(late) && !w.outdated(s, arg) && len(call.Targets().Frames) > 0 {
+			s.Flags |= refreshed // it may keep the new object in place of the old
 		}
 	}
 	for i, arg := range args {
 		w.forget(s, arg)
-		if call.Operand(i).Bare().Type().Object && (refreshes || objects > 1) {
+		if call.Operand(i).Bare().Type().Object && refreshes {
 			w.renew(s, arg)
 		}
-		for j := 0; refreshes && arg.sort == function && j < len(arg.at.Instr().Args); j++ {
+		for j := 0; (refreshes || touchesKind) && arg.sort == function && j < len(arg.at.Instr().Args); j++ {
 			if captured := w.binding(arg, j); captured.sort == symbol && arg.at.Arg(j).Type().Elem().Object {
 				w.renew(s, captured)
 				w.renew(s, w.content(s, captured, arg.at.Arg(j).Type().Elem()))
@@ -335,6 +331,17 @@ func (w *walker) disturb(s *state, call graph.Value, args []*Value, effects *gra
 	if call.Instr().Call.Mode == ir.Dynamic {
 		w.forget(s, w.get(s, call.Arg(0)))
 	}
+}
+
+// getsSeveral reports whether a call is given an object to take a version from, besides one to put it on.
+func (w *walker) getsSeveral(call graph.Value) bool {
+	objects := 0
+	for operand := range call.Operands() {
+		if operand.Bare().Type().Object {
+			objects++
+		}
+	}
+	return objects > 1
 }
 
 func decodes(name string) bool {

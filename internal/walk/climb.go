@@ -181,8 +181,8 @@ func returned(ret graph.Value, i int) graph.Value {
 
 // predates reports whether v is an error from before the request, wrapped or not.
 func (w *walker) predates(v graph.Value) bool {
-	if inner := v.Wrapped(); inner.Valid() {
-		v = inner
+	for v.Wrapped().Valid() {
+		v = v.Wrapped()
 	}
 	origins := v.Origins()
 	return !origins.Open && len(origins.Values) > 0 && !slices.ContainsFunc(origins.Values, func(origin graph.Value) bool {

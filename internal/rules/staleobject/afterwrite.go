@@ -46,16 +46,13 @@ func staleAfterWrite(w *errflow.Write) *rules.Fault {
 // costs reports whether the second write has something to store in the ordinary course.
 // It may not when it only records a failure, when the object is on its way out, or
 // when it runs only for a difference that nothing is seen to make. A patch names
-// its object rather than sends it, so one of the two has to stand where they meet.
+// its object rather than sends it, so the second write must not hang on a helper's condition.
 func costs(first, second *errflow.Write) bool {
 	_, joint := graph.Meet(first.At, second.At)
-	if first.Verb == kube.Patch && first.At.Frame != joint.Frame && second.At.Frame != joint.Frame {
-		return false
-	}
 	changesOnly := false
 	for site := range second.At.Chain() {
 		for _, guard := range site.Guards() {
-			if _, failed := objflow.Tested(guard); failed {
+			if err, failed := objflow.Tested(guard); failed || first.Verb == kube.Patch && site != joint && !err.Valid() {
 				return false
 			}
 			changesOnly = changesOnly || guard.Cond.Model().Role == kube.Harmless

@@ -31,7 +31,7 @@ func (l *Launcher) Step(ctx context.Context) bool {
 		return false
 	}
 	defer l.Queue.Done(key)
-	err := l.launch(ctx, key)
+	err := l.launch(ctx, key) // want strict terminal-conflict
 	if err != nil {
 		klog.ErrorS(err, "launching task", "task", key)
 		if !errors.As(err, &permanentError{}) {
@@ -45,7 +45,7 @@ func (l *Launcher) Step(ctx context.Context) bool {
 
 func (l *Launcher) launch(ctx context.Context, key cache.ObjectName) error {
 	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: key.Name + "-pod"}, Spec: l.Template}
-	_, err := l.Kube.CoreV1().Pods(key.Namespace).Create(ctx, pod, metav1.CreateOptions{}) // want strict terminal-conflict
+	_, err := l.Kube.CoreV1().Pods(key.Namespace).Create(ctx, pod, metav1.CreateOptions{})
 	return classify(err)
 }
 

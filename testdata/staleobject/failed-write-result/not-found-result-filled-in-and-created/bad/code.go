@@ -1,0 +1,25 @@
+package bad
+
+import (
+	"context"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	typedcore "k8s.io/client-go/kubernetes/typed/core/v1"
+)
+
+// SaveToken stores the join token of a cluster.
+func SaveToken(ctx context.Context, api typedcore.SecretInterface, name string, token []byte) error {
+	secret, err := api.Get(ctx, name, metav1.GetOptions{})
+	missing := apierrors.IsNotFound(err)
+	if err != nil && !missing {
+		return err
+	}
+	secret.Data = map[string][]byte{"token": token}
+	if missing {
+		_, err = api.Create(ctx, secret, metav1.CreateOptions{}) // want failed-write-result
+	} else {
+		_, err = api.Update(ctx, secret, metav1.UpdateOptions{})
+	}
+	return err
+}
