@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -16,16 +17,17 @@ func report(ctx context.Context, c client.Client, obj client.Object) error {
 	return err
 }
 
-// Progress reports two steps.
-func Progress(ctx context.Context, c client.Client, key client.ObjectKey) error {
+type Reconciler struct{ client.Client }
+
+func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
 	pod := &corev1.Pod{}
-	if err := c.Get(ctx, key, pod); err != nil {
-		return err
+	if err := r.Get(ctx, req.NamespacedName, pod); err != nil {
+		return ctrl.Result{}, err
 	}
 	pod.Status.Reason = "Starting"
-	if err := report(ctx, c, pod); err != nil {
-		return err
+	if err := report(ctx, r.Client, pod); err != nil {
+		return ctrl.Result{}, err
 	}
 	pod.Status.Message = "started"
-	return report(ctx, c, pod)
+	return ctrl.Result{}, report(ctx, r.Client, pod)
 }
