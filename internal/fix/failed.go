@@ -28,6 +28,14 @@ func (r *rewriter) failedUse() (*prove.Site, ast.Node) {
 			return s, use
 		}
 	}
+	// A use inside a helper stands for the statement that hands the result over.
+	if s := candidates[0]; s != nil && s.Err != nil && objectOf(s) != nil && use != nil && (s.File != f || f.Decl(use) != f.Decl(s.Call)) {
+		for _, id := range s.File.Refs(s.File.Func(s.Call).Body, s.File.Root(objectOf(s))) {
+			if id.Pos() > s.Call.End() && s.On(prove.Forbidden).Reaches(id) {
+				return s, id
+			}
+		}
+	}
 	return nil, nil
 }
 

@@ -220,10 +220,10 @@ func stopRetrying(r *rewriter) (string, error) {
 			return ifThen(flt.stops(f, flt.Stmt, l.err, false), strings.Replace(stop, flt.Err.Name(), l.err, 1))
 		})
 	}
-	// The test goes ahead of the logging and waiting that announce the next round.
+	// The test goes ahead of the logging, waiting and reading that lead up to the next round.
 	at := path.Last
 	for _, step := range slices.Backward(path.Steps) {
-		if !announces(f, step) || len(path.Tests) > 0 && step.Pos() < path.Tests[len(path.Tests)-1].Pos() {
+		if !announces(f, step) && !prepares(f, step, flt.Err) || len(path.Tests) > 0 && step.Pos() < path.Tests[len(path.Tests)-1].Pos() {
 			break
 		}
 		at = step
@@ -248,6 +248,12 @@ func stopRetrying(r *rewriter) (string, error) {
 func announces(f *syntax.File, stmt ast.Stmt) bool {
 	_, waits := stmt.(*ast.SelectStmt)
 	return waits || prove.Logs(f, stmt) || f.Called(prove.CallOf(stmt)) == "time.Sleep"
+}
+
+// prepares reports whether stmt has nothing to do with err, and only reads and
+// sets variables.
+func prepares(f *syntax.File, stmt ast.Stmt, err *types.Var) bool {
+	return !f.Mentions(stmt, err) && prove.Repeatable(f, syntax.Stmts{stmt}, nil, f.Locals(stmt)...) == nil
 }
 
 // stop returns the statement that ends the retry with the attempt's error.

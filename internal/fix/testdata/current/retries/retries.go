@@ -8,6 +8,7 @@ import (
 
 	retrygo "github.com/avast/retry-go/v4"
 	"github.com/cenkalti/backoff/v4"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -90,6 +91,23 @@ func SleepLoop(ctx context.Context, nodes typed.NodeInterface) error {
 		time.Sleep(time.Second)
 	}
 	return fmt.Errorf("cordoning: %w", last)
+}
+
+func ReadsAfterFailure(ctx context.Context, nodes typed.NodeInterface, node *corev1.Node) error {
+	var writeErr error
+	for range 5 {
+		node.Spec.Unschedulable = true
+		_, writeErr = nodes.Update(ctx, node, metav1.UpdateOptions{})
+		if writeErr == nil {
+			return nil
+		}
+		latest, err := nodes.Get(ctx, node.Name, metav1.GetOptions{})
+		if err != nil {
+			return err
+		}
+		node = latest
+	}
+	return writeErr
 }
 
 func FallsThrough(ctx context.Context, nodes typed.NodeInterface, done func()) error {

@@ -148,8 +148,10 @@ func GoesOn(ctx context.Context, nodes typed.NodeInterface, node *corev1.Node) (
 	if err != nil {
 		log.Print(err)
 	}
-	return string(saved.UID), nil
+	return uidOf(saved), nil
 }
+
+func uidOf(node *corev1.Node) string { return string(node.UID) }
 
 func createAnchor(ctx context.Context, maps typed.ConfigMapInterface) (*corev1.ConfigMap, error) {
 	anchor, err := maps.Create(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "anchor"}}, metav1.CreateOptions{})
