@@ -12,7 +12,7 @@ ALL_MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod */go.mod examples/*/go.
 # These two are faulty on purpose.
 MODULES := $(filter-out testdata examples/operator,$(ALL_MODULES))
 
-.PHONY: modules build demo test test-bench large race vet golangci-lint lint tidy e2e integration integration-tools bench growth dist clean
+.PHONY: modules build demo test test-tools large race vet golangci-lint lint tidy e2e integration integration-tools bench growth corpus dist clean
 
 # Listing the packages downloads just what they need.
 modules:
@@ -31,8 +31,9 @@ demo: build
 test:
 	go test ./...
 
-test-bench:
+test-tools:
 	go -C bench test ./...
+	go -C corpus test ./...
 
 large:
 	go test -tags large -timeout=30m -run 'AllLibraries|NoCrashOnThe' ./internal/load ./internal/driver
@@ -75,6 +76,10 @@ bench: build golangci-lint
 
 growth:
 	go test -run '^$$' -bench Growth -benchtime 1x ./internal/driver
+
+corpus: build
+	$(if $(CHECKOUTS),,$(error name a folder of checkouts, as in: make corpus CHECKOUTS=../checkouts))
+	go -C corpus run . -conflictlint "$(CURDIR)/bin/conflictlint" "$(abspath $(CHECKOUTS))" $(PROJECTS)
 
 dist:
 	rm -rf dist
