@@ -145,6 +145,7 @@ func (c *checker) ask(w *errflow.Write, chosen []rules.Rule, question func(rules
 
 // guard turns a panic into a problem that names the function, and spares the rest.
 func (c *checker) guard(fn *ir.Func, work func()) {
+	c.prog.Current = nil
 	defer func() {
 		cause := recover()
 		if cause == nil {

@@ -35,6 +35,8 @@ type Entry struct {
 	Top *graph.Frame
 	// Periodic is set when a timer outside Top starts the work again.
 	Periodic bool
+
+	dequeue graph.Value
 }
 
 // Controller reports whether the work is done for a key that can be requeued.
@@ -50,13 +52,43 @@ func (e Entry) Describe() string {
 
 // EntryOf finds the entry point of the chain of calls to at.
 func EntryOf(at graph.Value) Entry {
+	entry := entryOf(at)
+	for site := range at.Chain() {
+		if entry.Periodic = entry.Periodic || !entry.Controller() && rearms(site.Frame); site.Frame == entry.Top {
+			break
+		}
+	}
+	return entry
+}
+
+// rearms reports whether a function sets a timer that runs it again.
+func rearms(f *graph.Frame) bool {
+	for call := range f.Calls() {
+		if call.Callee().Name != "AfterFunc" {
+			continue
+		}
+		callbacks := call.Targets()
+		if len(callbacks.Recursive) > 0 || slices.ContainsFunc(callbacks.Frames, func(callback *graph.Frame) bool {
+			return slices.ContainsFunc(slices.Collect(callback.Calls()), func(inner graph.Value) bool { return len(inner.Targets().Recursive) > 0 })
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+func entryOf(at graph.Value) Entry {
 	serves := false
 	for site := range at.Chain() {
 		f := site.Frame
 		serves = serves || hasParam(f.Fn, kube.AnswersHTTP)
 		switch dequeue := f.Dequeues(); {
 		case f.Hosted(kube.Pop), dequeue.Valid() && graph.Precedes(dequeue, site):
-			return Entry{Kind: Worker, Top: f}
+			// A worker that returns the error leaves the requeue to its caller.
+			for dequeue.Valid() && ir.ErrorIndex(f.Fn.Results) >= 0 && f.Parent != nil && f.Host == nil && f.Call().Op() == ir.CallOp && f.Depth > site.Frame.Depth-2 {
+				f = f.Parent
+			}
+			return Entry{Kind: Worker, Top: f, dequeue: dequeue}
 		case f.Spawned():
 			outer := EntryOf(f.Call())
 			if f.Hosted(kube.Timer) || f.Host != nil && f.Host.Style.Retries() {
@@ -114,7 +146,7 @@ func awaited(goroutine *graph.Frame) bool {
 // Repeaters returns what encloses at within the entry point, without a worker's loop over its keys.
 func (e Entry) Repeaters(at graph.Value) []*graph.Repeater {
 	return slices.DeleteFunc(at.Repeaters(), func(r *graph.Repeater) bool {
-		return r.At.Frame.Depth < e.Top.Depth || r.Loop != nil && r.Holds(r.At.Frame.Dequeues())
+		return r.At.Frame.Depth < e.Top.Depth || r.Holds(e.dequeue)
 	})
 }
 

@@ -170,3 +170,13 @@ func (a *Analysis) Follows(at, request graph.Value) bool {
 	site, _ := graph.Meet(at, request)
 	return site.Valid() && a.machine.Walk(walk.Scenario{Request: at, Top: site.Frame}).Leads(request)
 }
+
+// Unchanged reports whether the object is written just as it was read, as a storage migration does.
+func (w *Write) Unchanged() bool {
+	sent := w.Sent()
+	if w.Verb != kube.Update || sent.Open || sent.Kept || sent.Born(objflow.Argument) || sent.Born(objflow.Unknown) {
+		return false
+	}
+	return !slices.ContainsFunc(sent.Before(w.At), func(e objflow.Event) bool { return e.Changes() || e.Kind == objflow.Touched }) &&
+		len(sent.Reads(w.At)) > 0
+}

@@ -82,7 +82,7 @@ func (w *Write) Supposing(class kube.Class, test graph.Value) *Outcome {
 		}
 		scenario.Success, scenario.Periodic, scenario.UsesOnly = nil, func(*graph.Repeater) bool { return true }, true
 		if w.Client == kube.Runtime && w.readsIntoBlank() {
-			scenario.Object = w.At.Operand(int(w.Request.Object))
+			scenario.Object = w.At.Operand(int(w.Object))
 		}
 	}
 	return w.judge(w.Analysis.machine.Walk(scenario), class)
@@ -134,7 +134,7 @@ func patched(request graph.Value) graph.Value {
 
 // readsIntoBlank reports whether an in-place Get is given an object that holds nothing yet.
 func (w *Write) readsIntoBlank() bool {
-	sources := w.Analysis.Objects.Sources(w.At.Operand(int(w.Request.Object)), w.At)
+	sources := w.Analysis.Objects.Sources(w.At.Operand(int(w.Object)), w.At)
 	return sources.Built() && !slices.ContainsFunc(sources.Before(w.At), func(e objflow.Event) bool {
 		return graph.Precedes(e.At, w.At) && (e.Kind != objflow.Edited || e.Sets("Name") || e.Sets("Object"))
 	})
@@ -226,6 +226,8 @@ func (w *Write) fateOf(end walk.End, class kube.Class) Path {
 	switch {
 	case end.Has(walk.Rewrote | walk.Reread | walk.Asserted):
 		p.Fate = finding.Handled
+	case end.Has(walk.Unsure) && (end.Stop == walk.Exited || end.Error.Terminal.Valid()):
+		p.Fate = finding.Unknown
 	case end.Stop == walk.Exited && delivered, end.Error.Terminal.Valid() && !end.Has(walk.Requeued):
 		p.Fate = finding.Final
 	case end.Has(walk.Reacted), reconciler && delivered:
@@ -236,11 +238,9 @@ func (w *Write) fateOf(end walk.End, class kube.Class) Path {
 		p.Fate, p.Anyway = finding.Requeued, true
 	case end.Has(walk.Answered), delivered && w.Entry.AnswersErrors():
 		p.Fate = finding.Final
-	case end.Has(walk.Unsure | walk.Kept):
-		p.Fate = finding.Unknown
 	case delivered && (w.Entry.Unseen() || w.Entry.Kind == control.HTTP):
 		p.Fate = finding.Escapes
-	case delivered && w.Entry.Kind != control.Goroutine:
+	case end.Has(walk.Unsure | walk.Kept), delivered && w.Entry.Kind != control.Goroutine:
 		p.Fate = finding.Unknown
 	case w.Entry.Periodic:
 		p.Fate = finding.Requeued

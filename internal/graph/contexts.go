@@ -54,8 +54,9 @@ func (e *enumeration) enter(f *Frame, attached bool) {
 	if attached {
 		wanted = Writes
 	}
+	leads := func(fn *ir.Func) bool { return e.prog.Effects(fn).Has(wanted) }
 	for call := range f.Calls() {
-		if !slices.ContainsFunc(call.callees(), func(fn *ir.Func) bool { return e.prog.Effects(fn).Has(wanted) }) {
+		if !slices.ContainsFunc(call.callees(), leads) {
 			continue
 		}
 		if f.Depth >= MaxDepth {
@@ -67,7 +68,7 @@ func (e *enumeration) enter(f *Frame, attached bool) {
 			continue
 		}
 		for _, child := range call.Targets().Frames {
-			if e.prog.Effects(child.Fn).Has(wanted) {
+			if leads(child.Fn) || slices.ContainsFunc(call.hands(), leads) {
 				e.enter(child, attached)
 			}
 		}

@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"slices"
+
 	"github.com/conflictlint/conflictlint/internal/ir"
 	"github.com/conflictlint/conflictlint/internal/kube"
 )
@@ -32,12 +34,7 @@ type inputSearch struct {
 }
 
 func (s *inputSearch) searchAll(values []Value) bool {
-	for _, v := range values {
-		if s.search(v) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(values, s.search)
 }
 
 func (s *inputSearch) search(v Value) bool {

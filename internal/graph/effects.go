@@ -122,7 +122,7 @@ func (v Value) own() Effects {
 	verb := v.Request().Verb
 	if verb == kube.NoVerb {
 		e.bits = roleEffects[v.Model().Role]
-		if name := v.Callee().Name; name == "SetResourceVersion" || name == "DeepCopyInto" && v.Operand(0).Type().Object || name == "Into" {
+		if name := v.Callee().Name; name == "SetResourceVersion" || name == "SetUnstructuredContent" || name == "DeepCopyInto" && v.Operand(0).Type().Object || name == "Into" {
 			e.bits |= Renews
 		}
 		return e
@@ -159,7 +159,7 @@ func (v Value) Effects() *Effects {
 	for _, frame := range targets.Frames {
 		e.merge(v.Frame.Prog.Effects(frame.Fn))
 	}
-	for _, fn := range targets.Recursive {
+	for _, fn := range slices.Concat(targets.Recursive, v.hands()) {
 		e.merge(v.Frame.Prog.Effects(fn))
 	}
 	if targets != openTargets && len(v.Frame.Prog.pending) == 0 {
@@ -212,7 +212,7 @@ func (p *Program) scan(fn *ir.Func, s *summary) {
 	p.Current = fn
 	for store := range p.Loose(fn).Instrs(ir.Store) {
 		if place := store.Arg(0); place.Op() != ir.Alloc && place.Arg(0).Op() != ir.Alloc &&
-			(place.Type().Object || place.Type().Name == kube.ObjectMeta || place.Instr().Name == "ResourceVersion") {
+			(place.Type().Object || place.Type().Name == kube.ObjectMeta || place.Instr().Name == "ResourceVersion" || place.Instr().Owner == kube.Unstructured) {
 			s.bits |= Renews
 		}
 	}
@@ -230,8 +230,29 @@ func (p *Program) scan(fn *ir.Func, s *summary) {
 	}
 }
 
-// callees is Targets without the cost of a frame for each plain call.
+// callees returns the functions that a call runs, with those that it hands to them.
 func (v Value) callees() []*ir.Func {
+	return slices.Concat(v.runs(), v.hands())
+}
+
+// hands returns the functions that a call passes to visible code.
+func (v Value) hands() []*ir.Func {
+	var funcs []*ir.Func
+	for operand := range v.Operands() {
+		if operand.Type().Kind != ir.Function || len(v.Targets().Direct()) == 0 {
+			continue
+		}
+		for _, origin := range operand.Origins().Values {
+			if fn := v.Frame.Prog.Func(origin.Instr().Name); fn != nil && (origin.Op() == ir.Closure || origin.Op() == ir.FuncRef) {
+				funcs = append(funcs, fn)
+			}
+		}
+	}
+	return funcs
+}
+
+// runs is Targets without the cost of a frame for each plain call.
+func (v Value) runs() []*ir.Func {
 	in := v.Instr()
 	if in.Call.Mode == ir.Static && in.Call.Request.Verb == kube.NoVerb && v.Model() == (kube.Model{}) {
 		if fn := v.Frame.Prog.Func(in.Name); fn != nil {

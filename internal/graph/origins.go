@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/conflictlint/conflictlint/internal/ir"
@@ -82,10 +83,8 @@ type visited struct {
 }
 
 func (s *visited) add(v Value) bool {
-	for _, have := range s.few[:min(s.n, len(s.few))] {
-		if have == v {
-			return false
-		}
+	if slices.Contains(s.few[:min(s.n, len(s.few))], v) {
+		return false
 	}
 	switch {
 	case s.n < len(s.few):
@@ -143,7 +142,10 @@ func (t *tracer) visit(v Value) {
 	case ir.Elem:
 		t.elements(v, v.Arg(0))
 	case ir.FieldAddr:
-		t.out.Kept = t.out.Kept || in.Type.Object && !v.Arg(0).Type().Object && v.Arg(0).Op() != ir.Alloc && v.Frame.Prog.PackageOf(in.Owner) != nil
+		// An object that is a field of one of the user's structs goes by the first mention of that field.
+		if in.Type.Object && !v.Arg(0).Type().Object && v.Frame.Prog.PackageOf(in.Owner) != nil {
+			t.out.Kept, v = true, v.Frame.Prog.Places(ir.PlaceKey(in))[0]
+		}
 		t.leaf(v)
 	default:
 		t.leaf(v)
@@ -349,7 +351,7 @@ func (t *tracer) elements(v, container Value) {
 		return
 	}
 	values, complete := Elements(container)
-	if !complete || len(values) == 0 {
+	if !complete || len(values) == 0 && !container.Only().IsNil() {
 		t.leaf(v)
 	}
 	for _, value := range values {

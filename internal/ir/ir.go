@@ -16,7 +16,7 @@ import (
 // Package is immutable once built.
 type Package struct {
 	Path     string
-	Imports []string // the paths of the direct imports
+	Imports  []string // the paths of the direct imports
 	Funcs    []*Func
 	Named    []Named
 	Problems []finding.Problem
@@ -25,8 +25,8 @@ type Package struct {
 	Memo sync.Map
 
 	indexOnce, requestsOnce sync.Once
-	requests bool
-	index     *Index
+	requests                bool
+	index                   *Index
 }
 
 // Named is a declared type with the method set of its pointer.

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -65,8 +66,8 @@ func ShortName(name string) string { return name[strings.LastIndexByte(name, '.'
 
 // ErrorIndex returns the place of the last error among types, or -1.
 func ErrorIndex(types []*Type) int {
-	for i := len(types) - 1; i >= 0; i-- {
-		if types[i].Error {
+	for i, t := range slices.Backward(types) {
+		if t.Error {
 			return i
 		}
 	}

@@ -78,7 +78,7 @@ func SieveOf(name string) Sieve {
 	return UnknownSieve
 }
 
-// IsPredicateLib, IsSourceLib and IsHandlerLib tell controller-runtime's packages by an import path or "path.Name".
+// IsPredicateLib reports whether an import path or a "path.Name" belongs to the package of predicates.
 func IsPredicateLib(name string) bool { return strings.HasPrefix(name, predicateLib) }
 
 // IsSourceLib reports whether name belongs to the package of event sources.

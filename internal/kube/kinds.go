@@ -51,7 +51,7 @@ func ResourceDemandsVersion(group, resource string) bool {
 // Known is false for the types that can hold any kind.
 func Known(kind string) bool {
 	path, _ := split(kind)
-	return kind != "" && !strings.HasPrefix(path, "k8s.io/apimachinery/") && path != runtimeClient
+	return kind != "" && !strings.HasPrefix(path, "k8s.io/apimachinery/") && !strings.HasPrefix(path, runtimeRoot+"/")
 }
 
 // SameKind reports whether a and b may be one kind. Versions of a kind count as

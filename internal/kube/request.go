@@ -107,7 +107,8 @@ func runtimeRequest(callee Symbol, sig *types.Signature) Request {
 	}
 	takesObject := false
 	for param := range params.Variables() {
-		takesObject = takesObject || TypeName(param.Type()) == runtimeClient+".Object"
+		name := TypeName(param.Type())
+		takesObject = takesObject || strings.HasPrefix(name, runtimeRoot+"/") && strings.HasSuffix(name, ".Object")
 	}
 	plainGet := callee.Name == "Get" && params.Len() == 3 && takesObject
 	if callee.Package != runtimeClient && !strings.HasPrefix(option, runtimeClient+".") && !plainGet {
@@ -130,15 +131,16 @@ func runtimeRequest(callee Symbol, sig *types.Signature) Request {
 
 func clientsetRequest(callee Symbol, recv types.Type, sig *types.Signature) Request {
 	request := Request{Verb: verbs[callee.Name], Object: -1}
-	if sig.Results().Len() == 2 {
+	switch {
+	case sig.Results().Len() == 2:
 		result := sig.Results().At(0).Type()
 		if slice, ok := result.Underlying().(*types.Slice); ok {
 			result = slice.Elem()
 		}
 		request.Kind = TypeName(result)
-	} else if request.Verb == Delete {
+	case request.Verb == Delete:
 		request.Kind = resultOf(recv, "Get")
-	} else {
+	default:
 		return Request{}
 	}
 	switch {

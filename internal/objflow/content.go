@@ -75,6 +75,23 @@ func (s *Sent) WithoutVersion() *Object {
 	return nil
 }
 
+// Unrenewed reports whether every round of r sends a resourceVersion that was read before the first.
+func (s *Sent) Unrenewed(r *graph.Repeater) bool {
+	same := !s.Open && !s.Kept && len(s.Reads(s.At)) > 0
+	s.Lineage(s.At, func(object *Object, _ graph.Value) {
+		same = same && object.Birth != Unknown && (!r.Holds(object.At) || object.At.Copies()) &&
+			!slices.ContainsFunc(object.Events, func(e Event) bool {
+				return r.Holds(e.At) && (e.Kind == Overwritten || MayGiveVersion([]Event{e}, s.At))
+			})
+	})
+	return same
+}
+
+// SharesContent reports whether an unstructured object is built on a map that other code can change.
+func (s *Sent) SharesContent() bool {
+	return slices.ContainsFunc(s.Before(s.At), func(e Event) bool { return e.Kind == Touched && e.At.Arg(0).Instr().Owner == kube.Unstructured })
+}
+
 // Renamed reports whether a copy is given another name, so that it stands for another object.
 func (s *Sent) Renamed() bool {
 	reads := s.Reads(s.At)
@@ -142,12 +159,6 @@ func (s *Sent) listsInDiff(strategic bool) []Event {
 				if len(field.Path) == 0 && e.List && len(e.Path) > 0 && (!strategic || !e.MergeKey) && len(sources.Reads(field.At)) > 0 {
 					lists = append(lists, e)
 				}
-			}
-		}
-		// A version that only one side has makes the difference a lock.
-		for _, field := range FieldsIn(diff.Operand(0)) {
-			if slices.ContainsFunc(s.flow.Sources(field.Object, field.At).Before(field.At), func(e Event) bool { return e.Sets("ResourceVersion") }) {
-				lists = nil
 			}
 		}
 		return graph.Found

@@ -36,6 +36,8 @@ type Event struct {
 	List bool
 	// MergeKey is set when a strategic patch would merge that list.
 	MergeKey bool
+
+	blanks bool
 }
 
 // Path names a field from the top of an object.
@@ -62,6 +64,9 @@ func (e Event) Changes() bool { return e.Kind == Edited && !kube.Identifies(e.Pa
 
 // Sets reports whether the event assigns a top-level field.
 func (e Event) Sets(field string) bool { return e.Kind == Edited && e.Path.Top() == field }
+
+// Clears reports whether the event takes the resourceVersion away.
+func (e Event) Clears() bool { return e.Sets("ResourceVersion") && (e.blanks || e.Value.IsConst("")) }
 
 // Place returns the object that v points into or was read from, and the path to it.
 func Place(v graph.Value) (object graph.Value, path Path) {
@@ -95,10 +100,12 @@ type scan struct {
 	// passes holds the callees that are given the object, and closures those that may capture it.
 	passes   map[graph.Value][]*graph.Frame
 	closures []*graph.Frame
+	// methods are given a struct that may hold it.
+	methods []*graph.Frame
 }
 
 // events gathers the events of origin in the frames between its birth and at, and in their helpers.
-func (fl *Flow) events(origin, at graph.Value) []Event {
+func (fl *Flow) events(origin, at graph.Value, kept bool) []Event {
 	const maxDepth = 5
 	var events []Event
 	seen := map[*graph.Frame]bool{}
@@ -110,10 +117,14 @@ func (fl *Flow) events(origin, at graph.Value) []Event {
 		seen[f] = true
 		s := fl.scan(f)
 		events = append(events, s.events[origin]...)
-		for _, callee := range slices.Concat(s.passes[origin], s.closures) {
+		callees := slices.Concat(s.passes[origin], s.closures)
+		if kept && depth < 2 {
+			callees = append(callees, s.methods...)
+		}
+		for i, callee := range callees {
 			if depth < maxDepth {
 				gather(callee, depth+1)
-			} else if callee.Fn.Parent == "" {
+			} else if i < len(s.passes[origin]) {
 				events = append(events, Event{Kind: Touched, At: callee.Call()})
 			}
 		}
@@ -172,10 +183,24 @@ func (s *scan) assignment(at, target, value graph.Value) {
 		if at.Op() == ir.Put && path[0] == "Object" {
 			path = unstructuredPath(slices.Values([]graph.Value{at.Arg(1)}))
 		}
+		if at.Op() == ir.Store && target.Instr().Owner == kube.Unstructured && !plainContent(value) {
+			s.add(object, Event{Kind: Touched, At: at})
+		}
 		event := Event{Kind: Edited, At: at, Path: path, Value: value, MergeKey: target.Instr().Flags&ir.MergeKey != 0}
 		event.List = at.Op() == ir.Store && value.Type().Kind == ir.Slice && value.Type().Elem().Kind != ir.Int && derives(value, path)
 		s.add(object, event)
 	}
+}
+
+// plainContent reports whether an unstructured object is given a map literal that has no resourceVersion and no other user.
+func plainContent(content graph.Value) bool {
+	stores := 0
+	for user := range content.Users() {
+		if user.Op() != ir.Put {
+			stores++
+		}
+	}
+	return content.Op() == ir.Make && stores == 1 && !mentions(content, "resourceVersion")
 }
 
 // copiedFrom returns the pointer that a struct value was loaded through, or the value itself.
@@ -193,6 +218,9 @@ func (s *scan) metadata(object, at, value graph.Value) {
 		if !complete {
 			s.add(object, Event{Kind: Touched, At: at})
 			return
+		}
+		if field == "ResourceVersion" && len(values) == 0 {
+			s.add(object, Event{Kind: Edited, At: at, Path: Path{field}, blanks: true})
 		}
 		for _, v := range values {
 			s.add(object, Event{Kind: Edited, At: at, Path: Path{field}, Value: v})
@@ -238,6 +266,14 @@ func (s *scan) call(call graph.Value) {
 	}
 	if call.Instr().Call.Mode == ir.Dynamic || call.Model().Host != nil {
 		s.addClosures(call)
+	}
+	for operand := range call.Operands() {
+		switch t := operand.Type(); {
+		case t.Kind == ir.Function && !operand.IsNil():
+			s.closures = append(s.closures, call.Targets().Direct()...) // a helper that runs a closure
+		case t.Kind == ir.Pointer && !t.Object && call.Frame.Prog.PackageOf(t.Name) != nil && operand.Only().Op() == ir.Alloc:
+			s.methods = append(s.methods, call.Targets().Direct()...)
+		}
 	}
 }
 
@@ -292,6 +328,7 @@ func (s *scan) argument(call graph.Value, index int, object graph.Value, path Pa
 	case isMethod && strings.HasPrefix(name, "Set") && name != "SetUnstructuredContent":
 		field, value := Path{name[len("Set"):]}, call.Operand(1)
 		s.add(object, Event{Kind: Edited, At: call, Path: field, Value: value, MergeKey: true, List: value.Type().Kind == ir.Slice && derives(value, field)})
+	case call.Instr().Call.Mode == ir.Dynamic && len(call.Arg(0).Origins().Values) == 0 && !call.Arg(0).Origins().Open:
 	case readsOnly(name) || call.Operand(index).Bare().Type().Kind == ir.Map && call.Instr().Call.Mode == ir.Static:
 	default:
 		s.add(object, Event{Kind: Touched, At: call, Path: path})

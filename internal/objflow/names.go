@@ -1,6 +1,7 @@
 package objflow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/conflictlint/conflictlint/internal/graph"
@@ -132,6 +133,26 @@ func SameObject(earlier *Sources, at, read graph.Value) bool {
 		return first != read && first.Request().Verb == kube.Get && first.Kind() == read.Kind() && graph.Equal(Key(first), Key(read)) &&
 			sameNamespace(first, read)
 	})
+}
+
+// OtherClusters reports whether two requests go through different clients of the same type.
+func OtherClusters(a, b graph.Value) bool {
+	x, y := clientOf(a), clientOf(b)
+	return x.Op() == y.Op() && x.Type().Name == y.Type().Name && x.Instr().Name != y.Instr().Name && (x.Op() == ir.FieldAddr || x.Op() == ir.Param)
+}
+
+// clientOf returns the field or parameter that a request's client comes from.
+func clientOf(request graph.Value) graph.Value {
+	client := request.Operand(0)
+	for range 8 {
+		switch client = cmp.Or(client.Only(), client); client.Op() {
+		case ir.CallOp, ir.Load:
+			client = client.Arg(0)
+		default:
+			return client
+		}
+	}
+	return client
 }
 
 // sameNamespace compares what picks the namespace of two typed clients.

@@ -81,7 +81,7 @@ func (fl *Flow) resolve(v, at graph.Value, sources *Sources, depth int) []*Objec
 		if origin.IsNil() {
 			continue
 		}
-		object := &Object{At: origin, Events: fl.events(origin, at)}
+		object := &Object{At: origin, Events: fl.events(origin, at, sources.Kept)}
 		for _, parent := range parentsOf(object) {
 			object.Birth, object.Parents = Clone, append(object.Parents, fl.resolve(parent, at, sources, depth+1)...)
 			if slices.ContainsFunc(object.Parents, func(p *Object) bool { return p.filledByHand(origin) }) {

@@ -68,7 +68,7 @@ func MayGiveVersion(events []Event, at graph.Value) bool {
 	return slices.ContainsFunc(events, func(e Event) bool {
 		switch e.Kind {
 		case Edited:
-			return e.Sets("ResourceVersion") && !e.Value.IsConst("") || len(e.Path) == 0
+			return e.Sets("ResourceVersion") && !e.Clears() || len(e.Path) == 0
 		case Written:
 			return e.At.Request().Client == kube.Runtime && !failedBefore(e.At, at)
 		case Touched:
@@ -111,9 +111,9 @@ func Tested(guard graph.Guard) (err graph.Value, failed bool) {
 // cleared reports whether the resourceVersion is blanked before the request.
 func (s *Sent) cleared() bool {
 	events := s.Before(s.At)
-	return slices.ContainsFunc(events, func(clear Event) bool {
-		return clear.Sets("ResourceVersion") && clear.Value.IsConst("") && graph.Dominates(clear.At, s.At) &&
-			!slices.ContainsFunc(events, func(e Event) bool { return MayGiveVersion([]Event{e}, s.At) && graph.Precedes(clear.At, e.At) })
+	return slices.ContainsFunc(events, func(blank Event) bool {
+		return blank.Clears() && graph.Dominates(blank.At, s.At) &&
+			!slices.ContainsFunc(events, func(e Event) bool { return MayGiveVersion([]Event{e}, s.At) && graph.Precedes(blank.At, e.At) })
 	})
 }
 
@@ -174,6 +174,8 @@ func (s *Sent) readPatch() {
 			s.Patch.Base, s.Patch.Maker = origin.Operand(0), origin
 			if hasLock(origin.Operand(1)) {
 				s.Version, s.Taken, s.Locked = s.Patch.Base, origin, true
+			} else if s.flow.versionEdited(s.Patch.Base, s.At) {
+				s.Version, s.Taken, s.Locked = s.Object, s.At, true
 			}
 		case kube.RawPatch:
 			s.readRaw(origin)
@@ -185,6 +187,20 @@ func (s *Sent) readPatch() {
 			return
 		}
 	}
+}
+
+// versionEdited reports whether the base of a difference has another resourceVersion, which puts the object's in the patch.
+func (fl *Flow) versionEdited(base, at graph.Value) bool {
+	return slices.ContainsFunc(fl.Sources(base, at).Before(at), func(e Event) bool { return e.Sets("ResourceVersion") && e.Value.Valid() })
+}
+
+func mentions(v graph.Value, text string) bool {
+	return v.Inputs(func(input graph.Value) graph.Step {
+		if name := input.Instr().Name; input.Op() == ir.Const && (name == text || strings.Contains(name, `"`+text+`"`)) {
+			return graph.Found
+		}
+		return graph.Descend
+	})
 }
 
 func hasLock(options graph.Value) bool {
@@ -216,6 +232,9 @@ func (s *Sent) readRaw(call graph.Value) {
 		}
 		switch {
 		case v.Model().Role == kube.Diffs:
+			if slices.ContainsFunc(FieldsIn(v.Operand(0)), func(f Field) bool { return s.flow.versionEdited(f.Object, f.At) }) {
+				return graph.Found
+			}
 			return graph.Skip
 		case object.Valid() && (path.Top() == "ResourceVersion" || len(path) == 0):
 			if sources := s.flow.Sources(object, s.At); sources.Built() && !MayGiveVersion(sources.Before(s.At), s.At) {
@@ -223,7 +242,7 @@ func (s *Sent) readRaw(call graph.Value) {
 			}
 			s.Version, s.Taken = object, v
 			// A failed test operation is Invalid, not Conflict.
-			if strings.Contains(s.Patch.Type, "json-patch") {
+			if strings.Contains(s.Patch.Type, "json-patch") && mentions(s.Patch.Body, "test") {
 				return graph.Skip
 			}
 			return graph.Found

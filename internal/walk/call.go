@@ -188,6 +188,9 @@ func (w *walker) worthEntering(s *state, call graph.Value, frames []*graph.Frame
 			return true
 		case arg.sort == function && fn.Parent != "" && i == len(args)-1 && (touchesKind || !effects.Has(graph.Writes)) && w.depth < deepestSmallCall:
 			return true
+		case arg.sort == symbol && w.Object.Valid() && (s.round != nil || w.sent != nil) && w.depth < deepestSmallCall && !effects.Has(graph.Writes) &&
+			call.Operand(i).Type().Object && w.outdated(s, arg) && slices.ContainsFunc(fn.Results, func(t *ir.Type) bool { return t.Name == w.kind }):
+			return true // it may return a copy
 		case arg.sort == symbol && w.sent != nil && w.prog.MayHold(effects.Written, w.kind) && w.holdsSent(s, arg):
 			return true
 		}
@@ -238,16 +241,15 @@ func (w *walker) ask(s *state, call, predicate graph.Value, err *Value) *Value {
 	if fn.sort != function || len(frames) != 1 {
 		return w.unsure(err)
 	}
-	verdict := w.unsure(err)
+	verdict, after := w.unsure(err), s
 	for i, e := range w.invoke(s.clone(), frames[0], fn, []*Value{err}) {
 		result := e.results[0]
 		if result.sort != boolean || i > 0 && result.n != verdict.n || e.Has(Unsure) && !s.Has(Unsure) {
 			return w.unsure(err)
 		}
-		verdict = result
-		s.Flags |= e.Flags & (SingledOut | OtherThanConflict | Logged)
-		s.Test = e.Test
+		verdict, after = result, e.state
 	}
+	*s = *after
 	return verdict
 }
 

@@ -274,11 +274,10 @@ func (w *walker) distinct(f *graph.Frame, i int, v *Value) bool {
 
 // climb carries an exit of f into its caller.
 func (w *walker) climb(f *graph.Frame, e exit) []path {
-	carried := e.carriedBy(e.results)
 	switch {
 	case f == w.Top:
 		w.finish(f, e)
-	case !carried.isError() && f.Dequeues().Valid():
+	case ir.ErrorIndex(f.Fn.Results) < 0 && f.Dequeues().Valid():
 		w.end(e.state, End{Stop: Dequeued, At: e.at})
 	case f.Deferred():
 		return w.afterDeferred(f, e.state)
@@ -345,7 +344,7 @@ func (w *walker) finish(f *graph.Frame, e exit) {
 		}
 		w.use(e.state, e.at, harm, carried)
 	}
-	if f.Spawned() || f.Host != nil {
+	if f.Spawned() || f.Host != nil || f.Fn.Parent != "" {
 		w.leaveGoroutine(f, e)
 	}
 	w.end(e.state, end)

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/conflictlint/conflictlint/internal/graph"
@@ -144,6 +145,7 @@ func (r *run) branch(s *state, at graph.Value) {
 		s.Flags |= Unsure | Examined
 	case v.isHollow():
 		r.use(s, cond, Decides, nil)
+		s.Flags |= refilled // which side an empty value takes is not known, so later uses prove nothing
 	}
 	succs := r.frame.Fn.Blocks[at.Instr().Block].Succs
 	for side := 1; side >= 0; side-- {
@@ -260,8 +262,8 @@ func (r *run) blur(s *state) {
 // runDefers runs, last first, the deferred calls that were registered before the given one.
 func (w *walker) runDefers(s *state, at graph.Value, before ir.Ref) []*state {
 	states, shape := []*state{s}, at.Frame.Fn.Shape()
-	for i := len(shape.Defers) - 1; i >= 0; i-- {
-		deferred := at.Frame.At(shape.Defers[i])
+	for _, ref := range slices.Backward(shape.Defers) {
+		deferred := at.Frame.At(ref)
 		if deferred.Ref >= before || !shape.Reaches(deferred.Ref, at.Ref) {
 			continue
 		}

@@ -217,7 +217,10 @@ func (w *walker) storeInObject(s *state, at graph.Value, address, v, carried *Va
 			v = w.make(shape{sort: version, head: w.fresh(at, target.Type(), "")})
 		}
 		w.setVersion(s, w.get(s, target.Arg(0)), v.head)
-	case target.Type().Object || target.Type().Name == kube.ObjectMeta:
+	case target.Type().Object || target.Type().Name == kube.ObjectMeta || target.Instr().Owner == kube.Unstructured:
+		if !target.Type().Object && target.Op() == ir.FieldAddr {
+			address = w.get(s, target.Arg(0))
+		}
 		w.renew(s, address)
 		w.setVersion(s, address, w.fresh(at, target.Type(), ""))
 	case carried != nil:

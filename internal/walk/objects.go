@@ -82,7 +82,7 @@ func (w *walker) accessor(s *state, call graph.Value, args []*Value) *Value {
 		return w.make(shape{sort: version, head: w.versionOf(s, object)})
 	case name == "SetResourceVersion" && args[1].sort == version:
 		w.setVersion(s, object, args[1].head)
-	case name == "SetResourceVersion":
+	case name == "SetResourceVersion" || name == "SetUnstructuredContent":
 		w.setVersion(s, object, w.unknown)
 	case name == "SetName":
 		w.noteRefill(s, graph.Value{}, object)

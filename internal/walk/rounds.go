@@ -81,7 +81,8 @@ func (w *walker) reenter(s *state, f *graph.Frame, callee *Value, args []*Value)
 		return nil
 	}
 	if s.round == nil {
-		return nil // round a loop that the scenario leaves out
+		w.end(s, End{Stop: Dequeued, At: call}) // round a loop that the scenario leaves out
+		return nil
 	}
 	s.Flags |= attempted
 	if f.Host != nil {

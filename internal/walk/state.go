@@ -31,7 +31,7 @@ func (s *state) clone() *state {
 }
 
 func (s *state) lookup(at slot) *Value {
-	for i := len(s.env) - 1; i >= 0; i-- {
+	for i := range s.env {
 		if s.env[i].slot == at {
 			return s.env[i].value
 		}
@@ -195,40 +195,31 @@ func (s *state) inBranch(at graph.Value) bool {
 	return site.Valid() && site.Frame.Fn.Shape().BlockDominates(s.branch.Instr().Block, site.Instr().Block)
 }
 
-// carried returns the part of v that stems from the request: the error if there
-// is one, or else the empty result.
-func (s *state) carried(v *Value) *Value {
-	var hollow *Value
-	var search func(v *Value, depth int) *Value
-	search = func(v *Value, depth int) *Value {
-		const maxDepth = 4
-		for ; v != nil && depth <= maxDepth; v = v.tail {
-			switch {
-			case v.isError():
-				return v
-			case v.isHollow():
-				hollow = v
-			case v.sort == version || v.sort == failure:
-				return nil
-			case v.sort == symbol && (v.is(late) || v.at.Op() == ir.Alloc):
-				for _, b := range s.env {
-					if within(b.address, v) {
-						if found := search(b.value, depth+1); found != nil {
-							return found
-						}
-					}
+// carried returns the part of v that stems from the request and says the most about it, or nil.
+func (s *state) carried(v *Value) *Value { return s.search(v, 0) }
+
+func (s *state) search(v *Value, depth int) *Value {
+	const maxDepth = 4
+	var best *Value
+	consider := func(found *Value) {
+		if found.outranks(best) {
+			best = found
+		}
+	}
+	for ; v != nil && depth <= maxDepth && v.sort != version; v = v.tail {
+		if consider(v); v.sort == failure || v.isError() {
+			break
+		}
+		if v.sort == symbol && (v.is(late) || v.at.Op() == ir.Alloc) {
+			for i := range s.env {
+				if within(s.env[i].address, v) {
+					consider(s.search(s.env[i].value, depth+1))
 				}
 			}
-			if found := search(v.head, depth+1); found != nil {
-				return found
-			}
 		}
-		return nil
+		consider(s.search(v.head, depth+1))
 	}
-	if found := search(v, 0); found != nil {
-		return found
-	}
-	return hollow
+	return best
 }
 
 func (s *state) noteCause(err *Value) {

@@ -22,6 +22,9 @@ func (w *walker) step(s *state, at graph.Value) {
 				s.escape(carried)
 			}
 		}
+		if at.Op() == ir.Put && at.Arg(2).Type().Object && w.Object.Valid() {
+			s.Flags |= refreshed
+		}
 		if at.Op() != ir.Select && !inObject(at.Arg(0)) && at.Arg(0).Op() != ir.Make && w.reacts(s, at) {
 			s.Flags |= Kept
 		}
@@ -123,6 +126,8 @@ func (w *walker) list(s *state, at graph.Value) *Value {
 	out := shape{sort: list}
 	for i, v := range w.getAll(s, at, at.Instr().Args) {
 		switch carried := s.carried(v); {
+		case v.sort == null && at.Type().Elem().Error && w.reacts(s, at) && !s.Has(SingledOut) && w.predates(at.Arg(i)):
+			s.Flags |= StoodIn
 		case carried.isHollow():
 			out.tail = carried
 		case carried.outranks(out.head), v.sort == failure && out.head == nil:

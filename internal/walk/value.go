@@ -2,6 +2,7 @@ package walk
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/conflictlint/conflictlint/internal/graph"
@@ -12,7 +13,7 @@ import (
 type sort uint8
 
 const (
-	unknown sort = iota
+	_ sort = iota // nothing is known
 	// symbol is the value of at, or with a path in text, a place below it or that place's content.
 	symbol
 	null // nil, or a zero struct
@@ -149,8 +150,8 @@ func (m *Machine) below(v *Value, step string, traits trait) *Value {
 
 func (m *Machine) tuple(parts []*Value) *Value {
 	var rest *Value
-	for i := len(parts) - 1; i >= 0; i-- {
-		rest = m.make(shape{sort: tuple, head: parts[i], tail: rest})
+	for _, part := range slices.Backward(parts) {
+		rest = m.make(shape{sort: tuple, head: part, tail: rest})
 	}
 	return rest
 }
@@ -250,6 +251,8 @@ func (v *Value) isError() bool {
 func (v *Value) outranks(other *Value) bool {
 	rank := func(v *Value) int {
 		switch {
+		case v.isError() && !v.is(causeless) && v.sort == failure:
+			return 4
 		case v.isError() && !v.is(causeless):
 			return 3
 		case v.isError():

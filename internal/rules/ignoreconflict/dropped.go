@@ -21,7 +21,7 @@ func dropped(w *errflow.Write) *rules.Fault {
 	}
 	o := w.On(kube.Conflict)
 	lost := o.With(finding.Lost)
-	if o.Rest != finding.Lost || len(lost) == 0 || o.Any(walk.Deleted) || unchanged(w) {
+	if o.Rest != finding.Lost || len(lost) == 0 || o.Any(walk.Deleted) || w.Unchanged() {
 		return anyLoss(w, o)
 	}
 	end, healing := lost[0].End, w.Healing()

@@ -7,7 +7,6 @@ import (
 	"github.com/conflictlint/conflictlint/internal/errflow"
 	"github.com/conflictlint/conflictlint/internal/finding"
 	"github.com/conflictlint/conflictlint/internal/kube"
-	"github.com/conflictlint/conflictlint/internal/objflow"
 	"github.com/conflictlint/conflictlint/internal/rules"
 	"github.com/conflictlint/conflictlint/internal/walk"
 )
@@ -19,7 +18,7 @@ func swallowed(w *errflow.Write) *rules.Fault {
 	}
 	o := w.On(kube.Conflict)
 	lost := slices.DeleteFunc(o.With(finding.Lost), func(p errflow.Path) bool { return !p.Has(walk.SingledOut) })
-	if o.Fate != finding.Lost || len(lost) == 0 || o.Any(walk.Deleted) || unchanged(w) || creates && w.On(kube.AlreadyExists).Any(walk.SingledOut) {
+	if o.Fate != finding.Lost || len(lost) == 0 || o.Any(walk.Deleted) || w.Unchanged() || creates && w.On(kube.AlreadyExists).Any(walk.SingledOut) {
 		return nil
 	}
 	end, healing := lost[0].End, w.Healing()
@@ -36,14 +35,4 @@ func swallowed(w *errflow.Write) *rules.Fault {
 	}
 	fault := aboutLoss(w, end, rules.DefaultIf(shown), "Conflict from %s is singled out and dropped, %s", w.Name(), consequence)
 	return fault.Note(end.Test, "the test").Note(healing.At, healing.Reason)
-}
-
-// unchanged reports whether the object is written just as it was read, as a storage migration does.
-func unchanged(w *errflow.Write) bool {
-	sent := w.Sent()
-	if w.Verb != kube.Update || sent.Open || sent.Kept || sent.Born(objflow.Argument) || sent.Born(objflow.Unknown) {
-		return false
-	}
-	return !slices.ContainsFunc(sent.Before(w.At), func(e objflow.Event) bool { return e.Changes() || e.Kind == objflow.Touched }) &&
-		len(sent.Reads(w.At)) > 0
 }

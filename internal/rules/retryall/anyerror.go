@@ -58,7 +58,7 @@ func repeatable(w *errflow.Write, r *graph.Repeater) bool {
 	if w.Verb == kube.Create {
 		return w.Sent().Naming() == objflow.Unique || w.On(kube.AlreadyExists).Any(walk.SingledOut|walk.Rewrote|walk.Reread) || w.Looks(r).Valid()
 	}
-	if !w.Locked() || w.Verb == kube.CreateOrUpdate {
+	if !w.Locked() || w.Verb == kube.CreateOrUpdate || w.Unchanged() {
 		return true
 	}
 	if inner := w.On(kube.Conflict).Retry; inner != nil && inner != r && r.Holds(inner.At) {

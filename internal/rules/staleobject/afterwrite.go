@@ -18,6 +18,9 @@ func staleAfterWrite(w *errflow.Write) *rules.Fault {
 	if w.Client == kube.Runtime || w.Verb != kube.Update && w.Verb != kube.Patch {
 		return nil
 	}
+	if f := sameObjectEachRound(w); f != nil {
+		return f
+	}
 	reach := lastUpdate(w)
 	if !reach.Valid() {
 		return nil
@@ -41,6 +44,25 @@ func staleAfterWrite(w *errflow.Write) *rules.Fault {
 		strict = cmp.Or(strict, f)
 	}
 	return cmp.Or(strict, cachedAfterWrite(w))
+}
+
+// sameObjectEachRound reports a loop that writes one object again and again without keeping the result.
+func sameObjectEachRound(w *errflow.Write) *rules.Fault {
+	if w.Verb != kube.Update || len(w.Repeaters) == 0 || !w.Locked() || w.MayRetry() || w.On(kube.Conflict).Fate == finding.Handled {
+		return nil
+	}
+	r := w.Repeaters[0]
+	if r.Loop == nil || !w.Sent().Unrenewed(r) || !w.Succeeds(r.At.Frame).Circled[r] {
+		return nil
+	}
+	// A test for one particular item may let the write run only once.
+	picks := slices.ContainsFunc(r.At.Guards(), func(guard graph.Guard) bool {
+		return r.Holds(guard.Cond) && guard.Cond.Arg(0).Type().Kind == ir.String && guard.Holds != guard.Cond.IsNotEqual()
+	})
+	message := fmt.Sprintf("the result of %s is dropped, so the next round of the loop sends the old resourceVersion and always conflicts with it", w.Name())
+	f := about(w, rules.DefaultIf(!picks && r.At.Frame == w.Anchor().Frame), message, r.At)
+	f.Evidence.Earlier, f.Evidence.Sink = w.At.Span(), w.At.Span()
+	return f.NoteSpan(r.Span(), "the loop")
 }
 
 // costs reports whether the second write has something to store in the ordinary course.

@@ -13,15 +13,21 @@ import (
 )
 
 func lostMutation(w *errflow.Write) *rules.Fault {
-	if w.Verb != kube.Update && w.Verb != kube.Patch || !w.Sent().Object.Valid() || w.Sent().Kept {
+	if w.Verb == kube.Create || w.Verb == kube.Apply || !w.Sent().Object.Valid() {
 		return nil
 	}
 	h := history{w, w.Sent().Before(w.At)}
+	if w.Verb >= kube.CreateOrUpdate {
+		return h.outsideMutate()
+	}
 	var best *rules.Fault
 	for _, check := range []func() *rules.Fault{h.wipedByRead, h.replacedByRead, h.resetByWrite, h.lateBase, h.statusByUpdate} {
 		if f := check(); f != nil && (best == nil || f.Tier < best.Tier) {
 			best = f
 		}
+	}
+	if best != nil && w.Sent().Kept {
+		best.Tier = finding.Strict
 	}
 	return best
 }
@@ -215,6 +221,20 @@ func (h history) lateBase() *rules.Fault {
 		return h.fault(finding.Default, lost, copied, "the base of %s is copied after the change to %s, so the patch is empty and nothing is stored", h.w.Name(), lost[0].Path)
 	}
 	return nil
+}
+
+// outsideMutate reports a change to a stored object that CreateOrUpdate reads over before it runs its function.
+func (h history) outsideMutate() *rules.Fault {
+	for _, object := range h.w.Sent().Objects {
+		if slices.ContainsFunc(object.Events, func(e objflow.Event) bool { return e.At != h.w.At && e.At.In(h.w.At.Frame) == h.w.At }) {
+			return nil
+		}
+	}
+	lost := h.pending(h.w.At)
+	if len(lost) == 0 || h.w.Sent().Kept || len(h.w.Sent().Reads(h.w.At)) == 0 || h.w.At.Operand(3).Funcs().Open {
+		return nil
+	}
+	return h.fault(finding.Default, lost, h.w.At, "%s reads over the change to %s, which is made outside its mutate function, so nothing is stored", h.w.Name(), lost[0].Path)
 }
 
 // statusByUpdate reports a status that is changed and then sent with a plain Update, which ignores it.

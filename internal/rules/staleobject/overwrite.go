@@ -37,7 +37,9 @@ func pastedVersion(w *errflow.Write, paste objflow.Paste) *rules.Fault {
 		if slices.Contains(own, fresh) || !objflow.SameObject(sent.Sources, w.At, fresh) {
 			continue
 		}
-		old := slices.IndexFunc(own, func(read graph.Value) bool { return read.Request().Verb.Reads() && graph.Precedes(read, fresh) })
+		old := slices.IndexFunc(own, func(read graph.Value) bool {
+			return read.Request().Verb.Reads() && graph.Precedes(read, fresh) && !objflow.OtherClusters(read, w.At)
+		})
 		message := fmt.Sprintf("%s sends an earlier copy of the object under a newer resourceVersion, which erases what another writer changed in between", w.Name())
 		switch {
 		case old >= 0 && !sent.Kept && objflow.SameObject(sent.Sources, w.At, fresh) && !sent.Renamed():

@@ -25,7 +25,13 @@ func stalePrecondition(w *errflow.Write) *rules.Fault {
 	reads := slices.DeleteFunc(sent.Reads(w.At), func(read graph.Value) bool { return !r.Holds(read) })
 	edits := slices.DeleteFunc(sent.Before(w.At), func(e objflow.Event) bool { return !e.Changes() || !r.Holds(e.At) })
 	outermost := w.Outermost(r)
-	for _, guard := range outermost.Guards() {
+	var guards []graph.Guard
+	for site := range outermost.Chain() {
+		if site.Frame.Depth >= w.Entry.Top.Depth {
+			guards = append(guards, site.Guards()...)
+		}
+	}
+	for _, guard := range guards {
 		for _, field := range objflow.FieldsIn(guard.Cond) {
 			if r.Holds(guard.Cond) || !slices.ContainsFunc(edits, func(e objflow.Event) bool { return e.Path.Overlaps(field.Path) }) {
 				continue
@@ -33,7 +39,7 @@ func stalePrecondition(w *errflow.Write) *rules.Fault {
 			old := w.Analysis.Objects.Sources(field.Object, guard.Cond)
 			if slices.ContainsFunc(reads, func(read graph.Value) bool { return objflow.SameObject(old, guard.Cond, read) }) && !rechecked(w, r, field.Path) {
 				message := fmt.Sprintf("%s is checked only before the retry, so after a Conflict %s overwrites it without looking at the new value", field.Path, w.Name())
-				f := about(w, finding.Strict, message, outermost)
+				f := about(w, finding.Strict, message, outermost, guard.Cond)
 				f.Evidence.Retry = r.Span()
 				return f.Note(guard.Cond, "the check")
 			}

@@ -13,7 +13,7 @@ import (
 )
 
 func staleRetry(w *errflow.Write) *rules.Fault {
-	if !w.MayRetry() || !w.Sent().Version.Valid() {
+	if !w.MayRetry() || !w.Sent().Version.Valid() || w.Sent().SharesContent() {
 		return nil
 	}
 	o := w.On(kube.Conflict)
