@@ -33,12 +33,14 @@ func must(t *testing.T, err error) {
 func runIn(t *testing.T, dir string, command ...string) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off", "CONFLICTLINT_CACHE=off")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off", "CONFLICTLINT_CACHE="+t.TempDir())
 	out, err := cmd.CombinedOutput()
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 3) {
 		t.Fatalf("%s: %v\n%s", cmd, err, out)
 	}
-	t.Logf("%s", out)
+	if len(out) > 0 {
+		t.Logf("%s", out)
+	}
 }
 
 // build compiles a program of testdata as it is, and again after -fix.

@@ -119,8 +119,5 @@ func (a *app) failedWriteResult(ctx context.Context) error {
 	if err != nil && !apierrors.IsAlreadyExists(err) {
 		return err
 	}
-	owner := metav1.OwnerReference{APIVersion: "v1", Kind: "ConfigMap", Name: cm.Name, UID: cm.UID}
-	return a.client.Create(ctx, &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: a.namespace, GenerateName: "child-", OwnerReferences: []metav1.OwnerReference{owner}},
-	})
+	return a.typed.CoreV1().ConfigMaps(a.namespace).Delete(ctx, cm.Name, metav1.DeleteOptions{})
 }
