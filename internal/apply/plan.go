@@ -55,7 +55,7 @@ func Plan(ctx context.Context, analyze Analyze) (*Result, error) {
 				return nil, err
 			}
 			result := p.result(end)
-			result.Fixed, result.before = append(fixed, end.fixed...), before
+			result.Fixed, result.before = slices.Concat(fixed, end.fixed), before
 			return result, nil
 		}
 		fixed = append(fixed, end.fixed...)

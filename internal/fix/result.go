@@ -52,6 +52,9 @@ func keepResult(r *rewriter) (string, error) {
 		return "", errors.New("no call is in sight that sends the object and discards the result")
 	}
 	f, object := first.File, sent(first)
+	if v := f.Root(object); endsWith(first, v) {
+		return "", errors.New("nothing uses " + v.Name() + " after the first write")
+	}
 	return "keep what the first write returns", r.onSuccess(first, func(result string) string {
 		if onlySends(first, object) {
 			return f.Text(object) + " = " + result
@@ -62,6 +65,18 @@ func keepResult(r *rewriter) (string, error) {
 			return value + ".ResourceVersion = " + result + ".ResourceVersion"
 		}
 		return value + ".SetResourceVersion(" + result + ".GetResourceVersion())"
+	})
+}
+
+// endsWith reports whether v is a local variable, of this round if in a loop,
+// that no code names after the call.
+func endsWith(s *prove.Site, v *types.Var) bool {
+	f, scope := s.File, s.File.Func(s.Call).Node
+	if loop := f.Loop(s.Call); loop != nil {
+		scope = loop
+	}
+	return v.Kind() == types.LocalVar && syntax.Declares(scope, v) && !slices.ContainsFunc(f.Refs(scope, v), func(id *ast.Ident) bool {
+		return id.Pos() > s.Last().End() || f.Func(id).Node != f.Func(s.Call).Node
 	})
 }
 

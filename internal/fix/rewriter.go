@@ -94,6 +94,17 @@ func (r *rewriter) failure(f *syntax.File, at ast.Node, err string) string {
 		}
 		results = append(results, slices.Repeat([]string{zero}, max(len(field.Names), 1))...)
 	}
+	// Callers may rely on getting their argument back, where other failures give it.
+	for ret := range syntax.Own[*ast.ReturnStmt](fn.Body) {
+		if len(ret.Results) != len(results) || !prove.NonNil(f, ret.Results[len(results)-1]) {
+			continue
+		}
+		for i, result := range ret.Results {
+			if v := f.Var(result); f.Visible(v, at.Pos()) && v.Kind() == types.ParamVar {
+				results[i] = v.Name()
+			}
+		}
+	}
 	results[len(results)-1] = err
 	return "return " + strings.Join(results, ", ")
 }

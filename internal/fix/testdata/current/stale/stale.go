@@ -151,6 +151,17 @@ func GoesOn(ctx context.Context, nodes typed.NodeInterface, node *corev1.Node) (
 	return uidOf(saved), nil
 }
 
+func GivesItsArgumentBack(ctx context.Context, nodes typed.NodeInterface, node *corev1.Node) (*corev1.Node, error) {
+	if node.Name == "" {
+		return node, fmt.Errorf("node %s has no name", node.UID)
+	}
+	saved, err := nodes.Update(ctx, node, metav1.UpdateOptions{})
+	if err != nil {
+		log.Print(err)
+	}
+	return nodes.UpdateStatus(ctx, saved, metav1.UpdateOptions{})
+}
+
 func uidOf(node *corev1.Node) string { return string(node.UID) }
 
 func createAnchor(ctx context.Context, maps typed.ConfigMapInterface) (*corev1.ConfigMap, error) {
