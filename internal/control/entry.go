@@ -54,6 +54,10 @@ func (e Entry) Describe() string {
 func EntryOf(at graph.Value) Entry {
 	entry := entryOf(at)
 	for site := range at.Chain() {
+		// What Reconcile asks for is its caller's business, even where that is no controller.
+		if fn := site.Frame.Fn; !entry.Controller() && fn.Parent == "" && ir.ShortName(fn.Name) == "Reconcile" && kindOf(site.Frame) == Reconciler {
+			return Entry{Kind: Reconciler, Top: site.Frame}
+		}
 		if entry.Periodic = entry.Periodic || !entry.Controller() && rearms(site.Frame); site.Frame == entry.Top {
 			break
 		}

@@ -113,6 +113,22 @@ func (w *Write) UsesFound(kind string) bool {
 	return false
 }
 
+// RefusesFound reports whether the work fails when this Get finds the object that create would make.
+// AlreadyExists is then the right answer too.
+func (w *Write) RefusesFound(create graph.Value) bool {
+	site, _ := graph.Meet(w.At, create)
+	ends := w.Analysis.machine.Walk(w.scenario(kube.Success, site.Frame)).Ends
+	return len(ends) > 0 && !slices.ContainsFunc(ends, func(e walk.End) bool { return !e.Failed && e.Stop != walk.Exited })
+}
+
+// LastResort reports whether the write runs only where a patch could not be computed.
+func (w *Write) LastResort() bool {
+	return slices.ContainsFunc(w.At.Guards(), func(guard graph.Guard) bool {
+		err, failed := objflow.Tested(guard)
+		return failed && err.Only().Producer().Model().Role == kube.Diffs
+	})
+}
+
 // ReadsInChain reports whether the written object was read by the same piece of work.
 func (w *Write) ReadsInChain() bool {
 	return slices.ContainsFunc(w.Sent().VersionReads(), func(read graph.Value) bool {

@@ -10,6 +10,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -135,7 +136,8 @@ func (l *lowerer) pos(start, end token.Pos) ir.Pos {
 // inTest also counts the support code of end-to-end suites, which Go compiles as
 // ordinary files: those that import a test framework, and the packages under test/.
 func (l *lowerer) inTest(pos token.Pos) bool {
-	if strings.HasSuffix(l.fset.Position(pos).Filename, "_test.go") || inTestTree(l.pkg.Path()) {
+	name := filepath.Base(l.fset.Position(pos).Filename)
+	if strings.HasSuffix(name, "_test.go") || strings.Contains("_"+name, "_test_") || inTestTree(l.pkg.Path()) {
 		return true
 	}
 	file := l.files[l.fset.File(pos)]
@@ -149,6 +151,10 @@ func inTestTree(path string) bool {
 	steps, repository := strings.Split(path, "/"), 2
 	if strings.HasPrefix(steps[0], "git") {
 		repository = 3
+	}
+	// By Go's custom a package such as httptest serves tests.
+	if name := steps[len(steps)-1]; len(steps) > repository && strings.HasSuffix(name, "test") && !strings.HasSuffix(name, "latest") && !strings.HasSuffix(name, "attest") {
+		return true
 	}
 	return slices.ContainsFunc(steps[min(repository, len(steps)):], func(step string) bool { return step == "test" || step == "tests" })
 }

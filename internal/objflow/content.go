@@ -77,7 +77,12 @@ func (s *Sent) WithoutVersion() *Object {
 
 // Unrenewed reports whether every round of r sends a resourceVersion that was read before the first.
 func (s *Sent) Unrenewed(r *graph.Repeater) bool {
-	same := !s.Open && !s.Kept && len(s.Reads(s.At)) > 0
+	same := !s.Open && !s.Kept && len(s.Reads(s.At)) > 0 && !s.Object.Inputs(func(v graph.Value) graph.Step {
+		if (v.Op() == ir.Elem || v.Op() == ir.Next) && r.Holds(v) {
+			return graph.Found
+		}
+		return graph.Descend
+	})
 	s.Lineage(s.At, func(object *Object, _ graph.Value) {
 		same = same && object.Birth != Unknown && (!r.Holds(object.At) || object.At.Copies()) &&
 			!slices.ContainsFunc(object.Events, func(e Event) bool {

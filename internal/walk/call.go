@@ -355,7 +355,13 @@ func (w *walker) derive(s *state, call graph.Value, carried *Value, unseen bool)
 	t := call.Type()
 	switch {
 	case carried == nil:
+		if slices.ContainsFunc(errorsPassedOn(call), func(inner graph.Value) bool { return w.get(s, inner).sort == failure }) {
+			return w.make(shape{sort: failure, traits: opaque})
+		}
 	case carried.isHollow():
+		if call.Model().Role == kube.Harmless && t.Kind == ir.Bool {
+			return w.unknown // a comparison with what the code wants may go either way
+		}
 		if unseen && (t.Kind == ir.String || t.Kind == ir.Struct || t.Kind == ir.Bool && carried.sort == blank) {
 			return w.make(shape{sort: blank, traits: tracked})
 		}

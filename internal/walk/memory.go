@@ -25,8 +25,20 @@ func (w *walker) refined(s *state, v *Value) *Value {
 		if known := s.lookup(slot{fact: v}); known != nil {
 			return known
 		}
+		if v.text == "" && v.at.Op() == ir.CallOp && slices.ContainsFunc(errorsPassedOn(v.at), func(inner graph.Value) bool { return w.get(s, inner).sort == failure }) {
+			return w.make(shape{sort: failure, traits: opaque})
+		}
 	}
 	return v
+}
+
+// errorsPassedOn returns the errors that a call is given if it returns one, and so presumably wraps them.
+func errorsPassedOn(call graph.Value) []graph.Value {
+	name := call.Callee().Name
+	if !call.Type().Error || strings.Contains(name, "Ignore") || strings.Contains(name, "Filter") {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Collect(call.Operands()), func(operand graph.Value) bool { return !operand.Type().Error })
 }
 
 func (w *walker) set(s *state, register graph.Value, v *Value) {
@@ -86,6 +98,9 @@ func (w *walker) load(s *state, at graph.Value) *Value {
 	case symbol:
 	default:
 		return w.fresh(at, t, "")
+	}
+	if w.unread != nil && address != w.unread && within(address, w.unread) && w.unstored(s, w.unread) && !s.covers(address) {
+		return w.make(shape{sort: blank, traits: tracked})
 	}
 	if object, ok := strings.CutSuffix(address.text, versionField); ok {
 		owner := address.shape

@@ -70,6 +70,8 @@ func (w *walker) accessor(s *state, call graph.Value, args []*Value) *Value {
 		return object
 	case object.isHollow():
 		return w.hollowMethod(s, call, object)
+	case w.unread != nil && w.unstored(s, object) && strings.HasPrefix(name, "Get") && call.Type().Kind != ir.Tuple:
+		return w.make(shape{sort: blank, traits: tracked})
 	case call.Copies():
 		clone := w.fresh(call, call.Type(), "")
 		if w.Object.Valid() && w.outdated(s, object) {

@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"slices"
+
 	"github.com/conflictlint/conflictlint/internal/graph"
 	"github.com/conflictlint/conflictlint/internal/ir"
 	"github.com/conflictlint/conflictlint/internal/kube"
@@ -67,12 +69,21 @@ func (m *Machine) evaluate(v graph.Value) *Value {
 	case ir.Load:
 		return m.initial(m.static(v.Arg(0)), in.Type, v)
 	case ir.CallOp:
-		if role := v.Model().Role; role == kube.Formats || role == kube.Flattens || role == kube.Builds {
+		if in.Type.Error && alwaysFails(v) {
 			return m.make(shape{sort: failure, traits: opaque})
 		}
 	default:
 	}
 	return m.symbol(v)
+}
+
+// alwaysFails reports whether a call makes a new error on every path.
+func alwaysFails(call graph.Value) bool {
+	origins := call.Boxes()
+	return !origins.Open && len(origins.Values) > 0 && !slices.ContainsFunc(origins.Values, func(origin graph.Value) bool {
+		role := origin.Model().Role
+		return origin.Op() != ir.Box && role != kube.Formats && role != kube.Flattens && role != kube.Builds
+	})
 }
 
 // address returns the address of a field. An object's metadata counts as the object.

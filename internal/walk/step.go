@@ -162,6 +162,10 @@ func (w *walker) binary(s *state, at graph.Value, x, y *Value) *Value {
 	if y.sort == positive || y.sort == few || x.isConstant() && !y.isConstant() {
 		x, y, op = y, x, mirrored[op]
 	}
+	if x.sort == blank && y.isConstant() {
+		w.use(s, at, Decides, nil)
+		x = w.typed(w.null, at.Arg(0).Type())
+	}
 	traits := (x.traits | y.traits) & (decided | signal)
 	if x.isError() || y.isError() || x.sort == positive && x.is(tracked) {
 		traits |= decided | tracked
@@ -273,4 +277,8 @@ func (w *walker) assume(s *state, cond graph.Value, holds bool) {
 		some = w.null
 	}
 	w.refine(s, w.get(s, subject), some)
+	// What a filter such as IgnoreNotFound lets through was an error before.
+	if some.sort == failure && subject.Op() == ir.CallOp && len(subject.Instr().Args) == 1 && subject.Operand(0).Type().Error {
+		w.refine(s, w.get(s, subject.Operand(0)), some)
+	}
 }

@@ -56,7 +56,7 @@ func failedGetResult(get *errflow.Write) *rules.Fault {
 	for _, class := range []kube.Class{kube.NotFound, kube.Timeout} {
 		for _, use := range get.On(class).Uses {
 			switch {
-			case use.Harm == walk.Sent:
+			case use.Harm == walk.Sent && (get.Client != kube.Runtime || use.At.Request().Verb.Writes()):
 				kept := get.Analysis.Objects.Sources(use.At.Operand(int(use.At.Request().Object)), use.At).Kept
 				fault = aboutUse(get, use, rules.DefaultIf(!kept || !use.At.Request().Verb.Writes()),
 					fmt.Sprintf("when %s fails, the object is empty, and yet it goes into %s, which then fails for want of a name", get.Name(), errflow.NameOf(use.At)))

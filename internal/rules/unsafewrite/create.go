@@ -66,6 +66,9 @@ func racingCreate(w *errflow.Write, o *errflow.Outcome) *rules.Fault {
 	if !get.Valid() || o.Rest == finding.Lost && get != w.At && !w.Analysis.At(get).UsesFound(w.Kind) {
 		return nil
 	}
+	if get != w.At && w.Analysis.At(get).RefusesFound(w.At) {
+		return nil
+	}
 	if w.Entry.Controller() && o.Rest == finding.Lost && (w.Healing().Verdict != control.Unhealed || o.With(finding.Lost)[0].Verdict.Valid()) {
 		return nil
 	}

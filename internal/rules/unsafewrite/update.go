@@ -20,7 +20,7 @@ func updateNoRetry(w *errflow.Write) *rules.Fault {
 	}
 	if f, how := ending(w, o); f != nil && !w.Entry.Periodic {
 		f.Message = fmt.Sprintf("%s is not retried, so when another writer gets in first, its Conflict %s and the change is not made", w.Name(), how)
-		if w.Sent().Kept && !w.ReadsInChain() {
+		if w.Sent().Kept && !w.ReadsInChain() || w.LastResort() {
 			f.Tier = finding.Strict
 		}
 		return f
