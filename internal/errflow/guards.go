@@ -61,13 +61,17 @@ func testsState(cond graph.Value) bool {
 	})
 }
 
-// Finalizes reports whether the write runs only for an object that is being deleted, or takes a finalizer off.
+// Finalizes reports whether the write runs only for an object that is being deleted.
 func (w *Write) Finalizes() bool {
 	for site := range w.At.Chain() {
 		for _, guard := range site.Guards() {
-			set := guard.Holds == guard.Cond.IsNotEqual()
-			if slices.ContainsFunc(objflow.FieldsIn(guard.Cond), func(f objflow.Field) bool { return f.Path.Top() == "DeletionTimestamp" }) &&
-				set && guard.Cond.Op() == ir.Binary || !guard.Holds && guard.Cond.Callee().Name == "IsZero" {
+			set := guard.Holds
+			if guard.Cond.Op() == ir.Binary {
+				set = guard.Holds == guard.Cond.IsNotEqual()
+			} else if guard.Cond.Callee().Name == "IsZero" {
+				set = !set
+			}
+			if set && slices.ContainsFunc(objflow.FieldsIn(guard.Cond), func(f objflow.Field) bool { return f.Path.Top() == "DeletionTimestamp" }) {
 				return true
 			}
 		}
@@ -75,7 +79,7 @@ func (w *Write) Finalizes() bool {
 			break
 		}
 	}
-	return slices.ContainsFunc(w.Sent().Before(w.At), func(e objflow.Event) bool { return e.Sets("Finalizers") && e.At.Frame.Under(w.At.Frame) })
+	return false
 }
 
 // Overwritten returns a call in a loop over items whose error the next round

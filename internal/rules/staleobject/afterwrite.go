@@ -83,7 +83,11 @@ func costs(first, second *errflow.Write) bool {
 			break
 		}
 	}
-	return !changesOnly || !first.Finalizes() && leavesChange(first, second, joint)
+	if !changesOnly {
+		return !first.Finalizes() || second.Finalizes()
+	}
+	finalizers := slices.ContainsFunc(first.Sent().Before(first.At), func(e objflow.Event) bool { return e.Sets("Finalizers") && e.At.Frame.Under(first.At.Frame) })
+	return !first.Finalizes() && !finalizers && leavesChange(first, second, joint)
 }
 
 // leavesChange reports whether the object is seen to get a change that only the second write stores.
