@@ -73,8 +73,14 @@ func build(fset *token.FileSet, files []*ast.File, pkg *types.Package, info *typ
 		}
 	}()
 	prog := ssa.NewProgram(fset, ssa.BuildSerially|ssa.BareInits)
-	for _, imported := range pkg.Imports() {
-		prog.CreatePackage(imported, nil, nil, true)
+	// An import costs in proportion to its methods, and one that supplies only types and constants is not needed.
+	for _, obj := range info.Uses {
+		switch obj.(type) {
+		case *types.Func, *types.Var:
+			if from := obj.Pkg(); from != nil && from != pkg && prog.Package(from) == nil && from.Scope().Lookup(obj.Name()) == obj {
+				prog.CreatePackage(from, nil, nil, true)
+			}
+		}
 	}
 	built = prog.CreatePackage(pkg, files, info, false)
 	built.Build()

@@ -77,12 +77,7 @@ func (s *Sent) WithoutVersion() *Object {
 
 // Unrenewed reports whether every round of r sends a resourceVersion that was read before the first.
 func (s *Sent) Unrenewed(r *graph.Repeater) bool {
-	same := !s.Open && !s.Kept && len(s.Reads(s.At)) > 0 && !s.Object.Inputs(func(v graph.Value) graph.Step {
-		if (v.Op() == ir.Elem || v.Op() == ir.Next) && r.Holds(v) {
-			return graph.Found
-		}
-		return graph.Descend
-	})
+	same := !s.Open && !s.Kept && len(s.Reads(s.At)) > 0 && invariant(s.Object, r)
 	s.Lineage(s.At, func(object *Object, _ graph.Value) {
 		same = same && object.Birth != Unknown && (!r.Holds(object.At) || object.At.Copies()) &&
 			!slices.ContainsFunc(object.Events, func(e Event) bool {
@@ -90,6 +85,20 @@ func (s *Sent) Unrenewed(r *graph.Repeater) bool {
 			})
 	})
 	return same
+}
+
+// invariant reports whether v is the same object, or a copy of it, in every round.
+func invariant(v graph.Value, r *graph.Repeater) bool {
+	switch v = v.Bare(); {
+	case v.Op() == ir.Param && v.Frame != r.At.Frame:
+		return len(v.Supplied()) == 1 && invariant(v.Supplied()[0], r)
+	case v.Copies():
+		return invariant(v.Operand(0), r)
+	case v.Op() == ir.Load && v.Arg(0).Cell().Valid():
+		stores := graph.Content(v.Arg(0).Cell(), v, true).Stores
+		return len(stores) == 1 && (!r.Holds(stores[0]) || invariant(stores[0].Arg(1), r))
+	}
+	return !r.Holds(v)
 }
 
 // SharesContent reports whether an unstructured object is built on a map that other code can change.

@@ -112,7 +112,10 @@ func Tested(guard graph.Guard) (err graph.Value, failed bool) {
 func (s *Sent) cleared() bool {
 	events := s.Before(s.At)
 	return slices.ContainsFunc(events, func(blank Event) bool {
-		return blank.Clears() && graph.Dominates(blank.At, s.At) &&
+		everyObject := !slices.ContainsFunc(s.Objects, func(o *Object) bool {
+			return !slices.ContainsFunc(o.Events, func(e Event) bool { return e.At == blank.At })
+		})
+		return blank.Clears() && everyObject && graph.Dominates(blank.At, s.At) &&
 			!slices.ContainsFunc(events, func(e Event) bool { return MayGiveVersion([]Event{e}, s.At) && graph.Precedes(blank.At, e.At) })
 	})
 }

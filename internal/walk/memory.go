@@ -236,7 +236,9 @@ func (w *walker) storeInObject(s *state, at graph.Value, address, v, carried *Va
 		if !target.Type().Object && target.Op() == ir.FieldAddr {
 			address = w.get(s, target.Arg(0))
 		}
-		w.renew(s, address)
+		if w.renew(s, address); carried != nil && address.sort == symbol {
+			w.put(s, address, v)
+		}
 		w.setVersion(s, address, w.fresh(at, target.Type(), ""))
 	case carried != nil:
 		w.put(s, address, v)

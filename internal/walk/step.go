@@ -111,6 +111,10 @@ func (w *walker) element(at graph.Value, container *Value) *Value {
 	switch {
 	case container.isHollow() && t.Kind != ir.Tuple:
 		return container
+	case container.sort == blank && at.Op() == ir.Next:
+		return w.tuple([]*Value{w.no, container, container})
+	case container.sort == blank:
+		return w.tuple([]*Value{container, container})
 	case container.sort == matchers && at.Op() == ir.Elem:
 		return w.make(shape{sort: pointer, head: container})
 	case container.sort == list && at.Op() == ir.Elem && t.Kind == ir.Pointer:
