@@ -82,26 +82,6 @@ func (w *Write) Finalizes() bool {
 	return false
 }
 
-// Overwritten returns a call in a loop over items whose error the next round
-// replaces before anything has read it.
-func (w *Write) Overwritten() graph.Value {
-	for _, r := range w.Repeaters {
-		if !r.Items || !slices.ContainsFunc(w.On(kube.Forbidden).Ends, func(e walk.End) bool { return e.Holder.Frame.Depth <= r.At.Frame.Depth }) {
-			continue
-		}
-		result := r.At
-		for user := range r.At.Users() {
-			if user.Op() == ir.Extract && user.Type().Error {
-				result = user
-			}
-		}
-		if result.Type().Error && r.CarriesUnread(result) {
-			return r.At
-		}
-	}
-	return graph.Value{}
-}
-
 // UsesFound reports whether the object is used, or one of its kind is written, when this Get finds it.
 func (w *Write) UsesFound(kind string) bool {
 	for call := range w.Succeeds(w.At.Frame).Requests {
@@ -133,70 +113,60 @@ func (w *Write) LastResort() bool {
 	})
 }
 
-// ReadsInChain reports whether the written object was read by the same piece of work.
-func (w *Write) ReadsInChain() bool {
-	return slices.ContainsFunc(w.Sent().VersionReads(), func(read graph.Value) bool {
-		site, _ := graph.Meet(read, w.At)
-		return site.Valid()
-	})
-}
-
-// KeptBetweenCalls reports whether the object lives in a field that outlives the entry point.
-func (w *Write) KeptBetweenCalls() bool {
-	return w.Sent().Kept && !w.ReadsInChain() && (w.Sent().Born(objflow.Answer) || w.Sent().Object.Only().Op() == ir.FieldAddr) && !w.Entry.Controller()
-}
-
-// KeptAcrossTicks reports whether a timer sends the version that failed again.
-func (w *Write) KeptAcrossTicks(conflict *Outcome) bool {
-	return w.Sent().Kept && slices.ContainsFunc(conflict.Ends, func(e walk.End) bool {
-		return e.Stop == walk.Again && !e.Repeater.Items && !e.Has(walk.Read) && !w.Looks(e.Repeater).Valid()
-	})
-}
-
-// MayPollAgain reports whether a poll's condition can return false with no error.
-func MayPollAgain(condition *graph.Frame) bool {
-	for ret := range condition.Returns() {
-		done, err := ret.Arg(0), ret.Arg(1)
-		if done.IsConst("true") || done.Op() == ir.Binary && done.Arg(0).Type().Error && graph.Equal(done.Arg(0), err) {
-			continue
-		}
-		if call := err.Producer(); call.Valid() && call == done.Producer() && len(call.Targets().Direct()) > 0 {
-			if slices.ContainsFunc(call.Targets().Direct(), MayPollAgain) {
+// Earlier calls visit with each call that can run before the write in its entry point.
+func (w *Write) Earlier(visit func(call graph.Value) bool) bool {
+	for site := range w.At.Chain() {
+		for call := range site.Frame.Calls() {
+			if call != site && graph.Precedes(call, site) && visit(call) {
 				return true
 			}
-			continue
 		}
-		if !isSet(err, ret) {
-			return true
+		if site.Frame == w.Entry.Top {
+			break
 		}
 	}
 	return false
 }
 
-// isSet reports whether err is plainly not nil at a return statement.
-func isSet(err, ret graph.Value) bool {
-	if role := err.Model().Role; role == kube.Formats || role == kube.Flattens || err.Op() == ir.Box || err.Op() == ir.Load && err.Arg(0).Op() == ir.Global {
-		return true
-	}
-	return err.Wrapped().Valid() && isSet(err.Wrapped(), ret) || slices.ContainsFunc(ret.Guards(), func(guard graph.Guard) bool {
-		subject, failed := objflow.Tested(guard)
-		return failed && graph.Equal(subject, err)
+// Looks returns a call before the write that reads objects of its kind, within r if that is given.
+func (w *Write) Looks(r *graph.Repeater) graph.Value {
+	var look graph.Value
+	w.Earlier(func(call graph.Value) bool {
+		if (r == nil || r.Holds(call)) && w.Analysis.Prog.MayHold(call.Effects().Read, w.Kind) {
+			look = call
+		}
+		return look.Valid()
 	})
+	return look
 }
 
-// Follows reports whether a request can run after an instruction.
-// Unlike graph.Precedes, it knows which results a helper returns on the way.
-func (a *Analysis) Follows(at, request graph.Value) bool {
-	site, _ := graph.Meet(at, request)
-	return site.Valid() && a.machine.Walk(walk.Scenario{Request: at, Top: site.Frame}).Leads(request)
-}
-
-// Unchanged reports whether the object is written just as it was read, as a storage migration does.
-func (w *Write) Unchanged() bool {
-	sent := w.Sent()
-	if w.Verb != kube.Update || sent.Open || sent.Kept || sent.Born(objflow.Argument) || sent.Born(objflow.Unknown) {
-		return false
+// Absence returns the Get whose NotFound leads to the write, where its success does not.
+func (w *Write) Absence() graph.Value {
+	var found graph.Value
+	var search func(call graph.Value, depth int) bool
+	search = func(call graph.Value, depth int) bool {
+		const maxDepth = 3
+		if !w.Analysis.Prog.MayHold(call.Effects().Read, w.Kind) {
+			return false
+		}
+		if call.Request().Verb == kube.Get {
+			get := w.Analysis.At(call)
+			missing := get.Misses(w.At)
+			if len(missing.Tests) > 0 && missing.Leads(w.At) && !get.LeadsTo(w.At) {
+				found = call
+			}
+			return found.Valid()
+		}
+		return depth < maxDepth && slices.ContainsFunc(call.Targets().Direct(), func(f *graph.Frame) bool {
+			return slices.ContainsFunc(slices.Collect(f.Calls()), func(inner graph.Value) bool { return search(inner, depth+1) })
+		})
 	}
-	return !slices.ContainsFunc(sent.Before(w.At), func(e objflow.Event) bool { return e.Changes() || e.Kind == objflow.Touched }) &&
-		len(sent.Reads(w.At)) > 0
+	w.Earlier(func(call graph.Value) bool { return search(call, 0) })
+	return found
+}
+
+// Misses returns what follows a Get's NotFound, until request has had its turn.
+func (w *Write) Misses(request graph.Value) *walk.Trace {
+	site, _ := graph.Meet(w.At, request)
+	return w.Analysis.machine.Walk(w.scenario(kube.NotFound, site.Frame))
 }

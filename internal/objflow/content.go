@@ -3,7 +3,6 @@ package objflow
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/conflictlint/conflictlint/internal/graph"
 	"github.com/conflictlint/conflictlint/internal/ir"
@@ -113,88 +112,4 @@ func (s *Sent) Renamed() bool {
 		return (e.Sets("Name") || e.Sets("Namespace")) &&
 			slices.ContainsFunc(reads, func(read graph.Value) bool { return graph.Precedes(read, e.At) })
 	})
-}
-
-// ReplacedLists returns the lists from a read that a patch replaces as a whole.
-func (s *Sent) ReplacedLists() []Event {
-	switch patch := s.Patch; {
-	case s.At.Request().Verb == kube.CreateOrPatch:
-		var lists []Event
-		for _, object := range s.Objects {
-			lists = append(lists, object.Events...)
-		}
-		return slices.DeleteFunc(lists, func(e Event) bool { return !e.List || len(e.Path) == 0 || e.At.In(s.At.Frame) != s.At })
-	case patch.Base.Valid():
-		if len(s.Reads(s.At)) == 0 && s.Built() {
-			return nil
-		}
-		return slices.DeleteFunc(s.Before(s.At), func(e Event) bool {
-			return !e.List || len(e.Path) == 0 || e.MergeKey && patch.Form == kube.StrategicMergeFrom ||
-				(e.Path.Top() == "Status") != s.At.Request().Status || !s.differs(e)
-		})
-	case patch.Form == kube.RawPatch && strings.Contains(patch.Type, "merge-patch"):
-		strategic := strings.Contains(patch.Type, "strategic")
-		return append(s.listsInBody(strategic), s.listsInDiff(strategic)...)
-	}
-	return nil
-}
-
-// differs reports whether an edit is in the object but not in the patch's base.
-func (s *Sent) differs(edit Event) bool {
-	return !slices.ContainsFunc(s.flow.Sources(s.Patch.Base, s.At).Before(s.At), func(e Event) bool {
-		return e.At == edit.At && graph.Precedes(e.At, s.Patch.Base.Only())
-	})
-}
-
-func (s *Sent) listsInBody(strategic bool) []Event {
-	var lists []Event
-	for _, field := range FieldsIn(s.Patch.Body) {
-		merged := field.At.Arg(0).Instr().Flags&ir.MergeKey != 0 || field.At.Op() == ir.CallOp
-		if t := field.At.Type(); t.Kind != ir.Slice || t.Elem().Kind == ir.Int || len(field.Path) == 0 || strategic && merged || !wholeList(field.At) {
-			continue
-		}
-		if sources := s.flow.Sources(field.Object, s.At); len(sources.Reads(s.At)) > 0 && kube.SameKind(field.Object.ObjectKind(), s.At.Kind()) {
-			lists = append(lists, Event{Kind: Edited, At: field.At, Path: field.Path, List: true})
-		}
-	}
-	return lists
-}
-
-// listsInDiff handles a body that is the difference between two encoded objects.
-func (s *Sent) listsInDiff(strategic bool) []Event {
-	var lists []Event
-	s.Patch.Body.Inputs(func(diff graph.Value) graph.Step {
-		if diff.Model().Role != kube.Diffs {
-			return graph.Descend
-		}
-		for _, field := range FieldsIn(diff.Operand(1)) {
-			sources := s.flow.Sources(field.Object, field.At)
-			for _, e := range sources.Before(field.At) {
-				if len(field.Path) == 0 && e.List && len(e.Path) > 0 && (!strategic || !e.MergeKey) && len(sources.Reads(field.At)) > 0 {
-					lists = append(lists, e)
-				}
-			}
-		}
-		return graph.Found
-	})
-	return lists
-}
-
-func appended(element graph.Value) bool {
-	for user := range element.Users() {
-		if user.Op() == ir.Load && appended(user) || user.Op() == ir.List && user.Type().Elem() == element.Type() {
-			return true
-		}
-	}
-	return false
-}
-
-// wholeList tells a list that is passed on, or filtered, from one that is only searched or measured.
-func wholeList(list graph.Value) bool {
-	for user := range list.Users() {
-		if user.Op() != ir.Elem && !user.Builtin("len") || user.Op() == ir.Elem && appended(user) {
-			return true
-		}
-	}
-	return false
 }

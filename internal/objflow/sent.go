@@ -23,17 +23,6 @@ type Sent struct {
 	flow           *Flow
 }
 
-// Patch describes the body of a Patch request.
-type Patch struct {
-	Form kube.PatchForm
-	// Type is the media type of a raw patch.
-	Type string
-	// Base is the object that a MergeFrom compares with, and Maker that call.
-	Base, Maker graph.Value
-	// Body is the bytes of a raw patch.
-	Body graph.Value
-}
-
 // Sent works out what a write sends.
 func (fl *Flow) Sent(at graph.Value) *Sent {
 	request := at.Request()
@@ -159,104 +148,6 @@ func (s *Sent) Pastes() []Paste {
 		}
 	}
 	return pastes
-}
-
-func (s *Sent) readPatch() {
-	if s.At.Request().Client != kube.Runtime {
-		s.Patch.Form = kube.RawPatch
-		s.readRaw(s.At)
-		return
-	}
-	for _, origin := range s.At.Operand(3).Origins().Values {
-		symbol := origin.Callee()
-		if origin.Op() == ir.Load && origin.Arg(0).Op() == ir.Global {
-			symbol = kube.ParseSymbol(origin.Arg(0).Instr().Name)
-		}
-		switch s.Patch.Form = kube.PatchFormOf(symbol); s.Patch.Form {
-		case kube.MergeFrom, kube.StrategicMergeFrom:
-			s.Patch.Base, s.Patch.Maker = origin.Operand(0), origin
-			if hasLock(origin.Operand(1)) {
-				s.Version, s.Taken, s.Locked = s.Patch.Base, origin, true
-			} else if s.flow.versionEdited(s.Patch.Base, s.At) {
-				s.Version, s.Taken, s.Locked = s.Object, s.At, true
-			}
-		case kube.RawPatch:
-			s.readRaw(origin)
-		case kube.WholeObject:
-			s.Version, s.Taken, s.Locked = s.Object, s.At, true
-		default:
-		}
-		if s.Locked {
-			return
-		}
-	}
-}
-
-// versionEdited reports whether the base of a difference has another resourceVersion, which puts the object's in the patch.
-func (fl *Flow) versionEdited(base, at graph.Value) bool {
-	return slices.ContainsFunc(fl.Sources(base, at).Before(at), func(e Event) bool { return e.Sets("ResourceVersion") && e.Value.Valid() })
-}
-
-func mentions(v graph.Value, text string) bool {
-	return v.Inputs(func(input graph.Value) graph.Step {
-		if name := input.Instr().Name; input.Op() == ir.Const && (name == text || strings.Contains(name, `"`+text+`"`)) {
-			return graph.Found
-		}
-		return graph.Descend
-	})
-}
-
-func hasLock(options graph.Value) bool {
-	return options.Inputs(func(v graph.Value) graph.Step {
-		if v.Type().Name == kube.OptimisticLock {
-			return graph.Found
-		}
-		return graph.Descend
-	})
-}
-
-// readRaw looks for a resourceVersion in the body that call is given.
-func (s *Sent) readRaw(call graph.Value) {
-	for operand := range call.Operands() {
-		if operand.Type().Name == kube.PatchType {
-			s.Patch.Type = operand.Only().Instr().Name
-		} else if operand.Type().Kind == ir.Slice && operand.Type().Elem().Kind == ir.Int {
-			s.Patch.Body = operand
-		}
-	}
-	if strings.Contains(s.Patch.Type, "apply") {
-		s.Patch.Form = kube.ServerSideApply
-		return
-	}
-	s.Locked = s.Patch.Body.Inputs(func(v graph.Value) graph.Step {
-		object, path := graph.Value{}, Path(nil)
-		if v.Type().Kind == ir.String || v.Type().Name == kube.ObjectMeta && v.Op() == ir.Load {
-			object, path = Place(v)
-		}
-		switch {
-		case v.Model().Role == kube.Diffs:
-			if slices.ContainsFunc(FieldsIn(v.Operand(0)), func(f Field) bool { return s.flow.versionEdited(f.Object, f.At) }) {
-				return graph.Found
-			}
-			return graph.Skip
-		case object.Valid() && (path.Top() == "ResourceVersion" || len(path) == 0):
-			if sources := s.flow.Sources(object, s.At); sources.Built() && !MayGiveVersion(sources.Before(s.At), s.At) {
-				return graph.Skip
-			}
-			s.Version, s.Taken = object, v
-			// A failed test operation is Invalid, not Conflict.
-			if strings.Contains(s.Patch.Type, "json-patch") && mentions(s.Patch.Body, "test") {
-				return graph.Skip
-			}
-			return graph.Found
-		case v.Type().Object:
-			return graph.Skip
-		}
-		return graph.Descend
-	})
-	if !s.Locked {
-		s.Version, s.Taken = graph.Value{}, graph.Value{}
-	}
 }
 
 // DryRun reports whether a request asks the server to store nothing.
