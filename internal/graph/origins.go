@@ -26,6 +26,8 @@ type originKey struct {
 const (
 	maxTraced  = 600
 	maxNesting = 12
+	// maxTracedInAll includes the queries that one query starts, which would otherwise multiply at each level.
+	maxTracedInAll = 20 * maxTraced
 )
 
 var openOrigins = &Origins{Open: true}
@@ -52,7 +54,10 @@ func (v Value) trace(boxes bool) *Origins {
 	if known := f.origins[key]; known != nil {
 		return known
 	}
-	if f.Prog.nesting > maxNesting {
+	if f.Prog.nesting == 0 {
+		f.Prog.traced = 0
+	}
+	if f.Prog.nesting > maxNesting || f.Prog.traced > maxTracedInAll {
 		return openOrigins
 	}
 	if f.origins == nil {
@@ -114,6 +119,7 @@ func (t *tracer) visit(v Value) {
 	if !t.seen.add(v) {
 		return
 	}
+	v.Frame.Prog.traced++
 	switch in := v.Instr(); in.Op {
 	case ir.Param:
 		t.visitAll(v, v.Supplied())
@@ -158,6 +164,10 @@ func (t *tracer) visitAll(v Value, sources []Value) {
 		t.leaf(v)
 	}
 	for _, source := range sources {
+		if t.seen.n > maxTraced {
+			t.out.Open = true
+			return
+		}
 		t.visit(source)
 	}
 }

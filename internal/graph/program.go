@@ -38,7 +38,9 @@ type Program struct {
 	kindBits  map[string]int
 	stores    map[string][]Value
 	methods   map[methodKey][]*ir.Func
+	callers   map[string][]Value
 	nesting   int
+	traced    int
 }
 
 // New returns the program of home. declared adds to the models of package kube.
@@ -48,7 +50,7 @@ func New(home *ir.Package, imports []*ir.Package, declared map[kube.Symbol]kube.
 		Home: home, tests: tests, declared: declared, packages: append([]*ir.Package{home}, imports...),
 		byPath: map[string]*ir.Package{}, funcs: map[string]*ir.Func{},
 		loose: map[*ir.Func]*Frame{}, summaries: map[*ir.Func]*summary{}, kindBits: map[string]int{},
-		stores: map[string][]Value{}, methods: map[methodKey][]*ir.Func{},
+		stores: map[string][]Value{}, methods: map[methodKey][]*ir.Func{}, callers: map[string][]Value{},
 	}
 	slices.SortFunc(p.packages[1:], func(a, b *ir.Package) int { return strings.Compare(a.Path, b.Path) })
 	for _, pkg := range slices.Backward(p.packages) {
@@ -123,7 +125,12 @@ func (p *Program) find(packages []*ir.Package, pick func(*ir.Index) []ir.Site) [
 
 // Callers returns the static calls of the function with this ID.
 func (p *Program) Callers(id string) []Value {
-	return p.find(p.packages, func(x *ir.Index) []ir.Site { return x.Calls[id] })
+	calls, ok := p.callers[id]
+	if !ok {
+		calls = slices.Clip(p.find(p.packages, func(x *ir.Index) []ir.Site { return x.Calls[id] }))
+		p.callers[id] = calls
+	}
+	return calls
 }
 
 // Invocations returns the calls of interface methods with this name.
