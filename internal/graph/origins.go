@@ -55,9 +55,9 @@ func (v Value) trace(boxes bool) *Origins {
 		return known
 	}
 	if f.Prog.nesting == 0 {
-		f.Prog.traced = 0
+		f.Prog.queryStart = f.Prog.traced
 	}
-	if f.Prog.nesting > maxNesting || f.Prog.traced > maxTracedInAll {
+	if f.Prog.nesting > maxNesting || f.Prog.traced-f.Prog.queryStart > maxTracedInAll {
 		return openOrigins
 	}
 	if f.origins == nil {

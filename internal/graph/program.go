@@ -40,7 +40,8 @@ type Program struct {
 	methods   map[methodKey][]*ir.Func
 	callers   map[string][]Value
 	nesting   int
-	traced    int
+	// traced counts the values that all queries visited, and queryStart those before the outermost running one.
+	traced, queryStart int
 }
 
 // New returns the program of home. declared adds to the models of package kube.
