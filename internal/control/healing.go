@@ -67,6 +67,14 @@ func (ws *Watches) Healing(entry Entry, at graph.Value, kind string) Healing {
 	if entry.Kind == Callback || entry.Top.Hosted(kube.Pop) {
 		return Healing{Verdict: Undecided}
 	}
+	if entry.Kind == Goroutine && entry.Top.Spawned() {
+		// The controller that started it runs again, and may well start another.
+		if outer := EntryOf(entry.Top.Call()); outer.Controller() {
+			if healing := ws.Healing(outer, entry.Top.Call(), kind); healing.Verdict == Healed {
+				return Healing{Verdict: Undecided, At: healing.At, Reason: healing.Reason}
+			}
+		}
+	}
 	watches := ws.of(entry, at)
 	if len(watches) == 0 {
 		return Healing{}

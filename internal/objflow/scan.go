@@ -225,6 +225,8 @@ func (s *scan) argument(call graph.Value, index int, object graph.Value, path Pa
 		s.add(object, Event{Kind: Edited, At: call, Path: field, Value: value, MergeKey: true, List: value.Type().Kind == ir.Slice && derives(value, field)})
 	case call.Instr().Call.Mode == ir.Dynamic && len(call.Arg(0).Origins().Values) == 0 && !call.Arg(0).Origins().Open:
 	case readsOnly(name) || call.Operand(index).Bare().Type().Kind == ir.Map && call.Instr().Call.Mode == ir.Static:
+	case call.Operand(index).Bare().Instr().Owner == kube.Unstructured:
+		s.add(object, Event{Kind: Touched, At: call}) // its one field is all of it
 	default:
 		s.add(object, Event{Kind: Touched, At: call, Path: path})
 	}

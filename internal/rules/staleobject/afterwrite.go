@@ -71,7 +71,11 @@ func sameObjectEachRound(w *errflow.Write) *rules.Fault {
 // its object rather than sends it, so the second write must not hang on a helper's condition.
 func costs(first, second *errflow.Write) bool {
 	_, joint := graph.Meet(first.At, second.At)
-	changesOnly := false
+	optional := skippable(second.At, joint.Frame)
+	if optional && first.Verb == kube.Patch {
+		return false
+	}
+	changesOnly := optional && skippable(first.At, joint.Frame)
 	for site := range second.At.Chain() {
 		for _, guard := range site.Guards() {
 			if err, failed := objflow.Tested(guard); failed || first.Verb == kube.Patch && site != joint && !err.Valid() {
@@ -88,6 +92,26 @@ func costs(first, second *errflow.Write) bool {
 	}
 	finalizers := slices.ContainsFunc(first.Sent().Before(first.At), func(e objflow.Event) bool { return e.Sets("Finalizers") && e.At.Frame.Under(first.At.Frame) })
 	return !first.Finalizes() && !finalizers && leavesChange(first, second, joint)
+}
+
+// skippable reports whether a helper below top can return without the write, and without having met an error.
+func skippable(write graph.Value, top *graph.Frame) bool {
+	failed := func(guard graph.Guard) bool {
+		_, failed := objflow.Tested(guard)
+		return failed
+	}
+	for site := range write.Chain() {
+		if site.Frame == top {
+			break
+		}
+		for ret := range site.Frame.Returns() {
+			refuses := ret.Arg(ir.ErrorIndex(site.Frame.Fn.Results)).Op() == ir.CallOp
+			if !graph.Dominates(site, ret) && !refuses && !slices.ContainsFunc(ret.Guards(), failed) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // leavesChange reports whether the object is seen to get a change that only the second write stores.
