@@ -251,10 +251,6 @@ func (v Value) hands() []*ir.Func {
 	return funcs
 }
 
-// maxTracedForEffects bounds the work on one package. Past it, an interface call
-// has the effects of every implementation. Real projects use a tenth of it at most.
-const maxTracedForEffects = 400_000
-
 // runs is Targets without the cost of a frame for each plain call.
 func (v Value) runs() []*ir.Func {
 	in := v.Instr()
@@ -270,7 +266,7 @@ func (v Value) runs() []*ir.Func {
 		// Which of them runs is worth tracing only if one of them does something.
 		prog := v.Frame.Prog
 		all := prog.implementations(in.Call.Interface, in.Call.Callee.Name)
-		if len(all) <= 1 || prog.traced > maxTracedForEffects || !slices.ContainsFunc(all, func(fn *ir.Func) bool {
+		if len(all) <= 1 || prog.traced > tracingBudget || !slices.ContainsFunc(all, func(fn *ir.Func) bool {
 			s := prog.summarize(fn)
 			return s.Has(^Logs) || !s.complete
 		}) {

@@ -28,7 +28,15 @@ const (
 	maxNesting = 12
 	// maxTracedInAll includes the queries that one query starts, which would otherwise multiply at each level.
 	maxTracedInAll = 20 * maxTraced
+	// Once a program has used up tracingBudget, a query gets only maxTracedLate. Real projects use a tenth of the budget.
+	tracingBudget = 400_000
+	maxTracedLate = 16
 )
+
+func (p *Program) overdrawn() bool {
+	used := p.traced - p.queryStart
+	return used > maxTracedInAll || used > maxTracedLate && p.traced > tracingBudget
+}
 
 var openOrigins = &Origins{Open: true}
 
@@ -57,7 +65,7 @@ func (v Value) trace(boxes bool) *Origins {
 	if f.Prog.nesting == 0 {
 		f.Prog.queryStart = f.Prog.traced
 	}
-	if f.Prog.nesting > maxNesting || f.Prog.traced-f.Prog.queryStart > maxTracedInAll {
+	if f.Prog.nesting > maxNesting || f.Prog.overdrawn() {
 		return openOrigins
 	}
 	if f.origins == nil {
@@ -112,7 +120,7 @@ func (t *tracer) leaf(v Value) {
 }
 
 func (t *tracer) visit(v Value) {
-	if !v.Valid() || t.seen.n > maxTraced {
+	if !v.Valid() || t.seen.n > maxTraced || v.Frame.Prog.overdrawn() {
 		t.out.Open = true
 		return
 	}
@@ -164,7 +172,7 @@ func (t *tracer) visitAll(v Value, sources []Value) {
 		t.leaf(v)
 	}
 	for _, source := range sources {
-		if t.seen.n > maxTraced {
+		if t.seen.n > maxTraced || v.Frame.Prog.overdrawn() {
 			t.out.Open = true
 			return
 		}

@@ -154,13 +154,28 @@ func (w *walker) readUID(s *state, at graph.Value, object *Value) {
 }
 
 func (w *walker) use(s *state, at graph.Value, harm Harm, of *Value) {
-	if s.Has(refilled | Unsure | Blurred) {
+	if s.Has(refilled|Unsure|Blurred) || harm == Decides && w.idle(at) {
 		return
 	}
 	use := Use{At: at, Holder: w.resultHolder, Harm: harm, Nil: of != nil && of.isNil()}
 	if !slices.Contains(w.Uses, use) {
 		w.Uses = append(w.Uses, use)
 	}
+}
+
+// idle reports whether at is in a helper that makes no request and whose answer
+// nobody reads, such as one that fills in defaults. What it decides stays in the object.
+func (w *walker) idle(at graph.Value) bool {
+	for site := range at.Chain() {
+		call := site.Frame.Call()
+		if !call.Valid() || w.Request.In(site.Frame).Valid() {
+			break
+		}
+		if len(slices.Collect(call.Users())) == 0 && !call.Effects().Has(^(graph.Logs | graph.Renews)) {
+			return true
+		}
+	}
+	return false
 }
 
 // request models a client call after the assumed one, which is taken to succeed.
