@@ -55,7 +55,7 @@ func remembers(callee kube.Symbol) bool {
 func (w *walker) disturb(s *state, call graph.Value, args []*Value, effects *graph.Effects) {
 	mode, touchesKind := call.Instr().Call.Mode, w.prog.MayHold(effects.Read, w.kind) || w.prog.MayHold(effects.Written, w.kind)
 	unseen := call.Targets().Open && call.Model().Role == kube.NoRole
-	refreshes := effects.Has(graph.Renews) && (touchesKind || w.getsSeveral(call)) || unseen && (mode != ir.Static || decodes(call.Callee().Name))
+	refreshes := effects.Has(graph.Renews) && (touchesKind || getsSeveral(call, args)) || unseen && (mode != ir.Static || decodes(call.Callee().Name))
 	if w.Object.Valid() && (touchesKind || unseen && mode == ir.Dynamic) {
 		s.Flags |= refreshed
 	}
@@ -66,7 +66,7 @@ func (w *walker) disturb(s *state, call graph.Value, args []*Value, effects *gra
 	}
 	for i, arg := range args {
 		w.forget(s, arg)
-		if call.Operand(i).Bare().Type().Object && refreshes {
+		if hasVersion(call.Operand(i)) && refreshes {
 			w.renew(s, arg)
 		}
 		for j := 0; (refreshes || touchesKind) && arg.sort == function && j < len(arg.at.Instr().Args); j++ {
@@ -81,15 +81,20 @@ func (w *walker) disturb(s *state, call graph.Value, args []*Value, effects *gra
 	}
 }
 
-// getsSeveral reports whether a call is given an object to take a version from, besides one to put it on.
-func (w *walker) getsSeveral(call graph.Value) bool {
-	objects := 0
-	for operand := range call.Operands() {
-		if operand.Bare().Type().Object {
-			objects++
+// getsSeveral reports whether a call is given a version or something that has one, besides an object to put it on.
+func getsSeveral(call graph.Value, args []*Value) bool {
+	versions := 0
+	for i, arg := range args {
+		if hasVersion(call.Operand(i)) || arg.sort == version {
+			versions++
 		}
 	}
-	return objects > 1
+	return versions > 1
+}
+
+func hasVersion(v graph.Value) bool {
+	t := v.Bare().Type()
+	return t.Object || t.Name == kube.ObjectMeta
 }
 
 func decodes(name string) bool {
