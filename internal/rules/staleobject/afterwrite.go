@@ -105,7 +105,8 @@ func skippable(write graph.Value, top *graph.Frame) bool {
 			break
 		}
 		for ret := range site.Frame.Returns() {
-			refuses := ret.Arg(ir.ErrorIndex(site.Frame.Fn.Results)).Op() == ir.CallOp
+			err := ret.Arg(ir.ErrorIndex(site.Frame.Fn.Results))
+			refuses := err.Op() == ir.CallOp && !err.Wrapped().Valid()
 			if !graph.Dominates(site, ret) && !refuses && !slices.ContainsFunc(ret.Guards(), failed) {
 				return true
 			}
