@@ -67,17 +67,9 @@ func Plan(ctx context.Context, analyze Analyze) (*Result, error) {
 func (p *planner) converge(ctx context.Context) (state, error) {
 	now := p.base
 	for {
-		if err := ctx.Err(); err != nil {
+		batch, err := p.nextBatch(ctx, &now, false)
+		if err != nil || len(batch) == 0 {
 			return now, err
-		}
-		batch := p.choose(now, false)
-		if len(batch) == 0 {
-			return now, nil
-		}
-		if pinned, err := p.pin(ctx, &now, batch); err != nil {
-			return now, err
-		} else if pinned {
-			continue
 		}
 		next, err := p.compiling(ctx, now, batch)
 		if err != nil {
@@ -87,6 +79,20 @@ func (p *planner) converge(ctx context.Context) (state, error) {
 			now = next
 		}
 	}
+}
+
+// nextBatch chooses again until the files of the batch are pinned, since pinning can change the findings.
+func (p *planner) nextBatch(ctx context.Context, now *state, vendoring bool) ([]finding.Finding, error) {
+	for ctx.Err() == nil {
+		batch := p.choose(*now, vendoring)
+		if len(batch) == 0 {
+			return nil, nil
+		}
+		if pinned, err := p.pin(ctx, now, batch); err != nil || !pinned {
+			return batch, err
+		}
+	}
+	return nil, ctx.Err()
 }
 
 // choose returns fixes that can be applied together: those that need a

@@ -46,14 +46,9 @@ func needsVendoring(f finding.Finding) bool {
 // folder: they are type-checked against stand-ins, and not analysed again.
 func (p *planner) fixUnvendored(ctx context.Context, now state) (state, error) {
 	for {
-		batch := p.choose(now, true)
-		if len(batch) == 0 {
-			return now, nil
-		}
-		if pinned, err := p.pin(ctx, &now, batch); err != nil {
+		batch, err := p.nextBatch(ctx, &now, true)
+		if err != nil || len(batch) == 0 {
 			return now, err
-		} else if pinned {
-			continue
 		}
 		next, err := p.compiling(ctx, now, batch)
 		if err != nil {

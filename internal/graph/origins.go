@@ -113,6 +113,8 @@ func (s *visited) add(v Value) bool {
 	return true
 }
 
+func (t *tracer) spent(p *Program) bool { return t.seen.n > maxTraced || p.overdrawn() }
+
 func (t *tracer) leaf(v Value) {
 	if t.only == "" || v.Type().Kind == ir.Interface || v.Type().Name == t.only {
 		t.out.Values = append(t.out.Values, v)
@@ -120,7 +122,7 @@ func (t *tracer) leaf(v Value) {
 }
 
 func (t *tracer) visit(v Value) {
-	if !v.Valid() || t.seen.n > maxTraced || v.Frame.Prog.overdrawn() {
+	if !v.Valid() || t.spent(v.Frame.Prog) {
 		t.out.Open = true
 		return
 	}
@@ -172,7 +174,7 @@ func (t *tracer) visitAll(v Value, sources []Value) {
 		t.leaf(v)
 	}
 	for _, source := range sources {
-		if t.seen.n > maxTraced || v.Frame.Prog.overdrawn() {
+		if t.spent(v.Frame.Prog) {
 			t.out.Open = true
 			return
 		}
