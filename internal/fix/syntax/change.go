@@ -43,13 +43,12 @@ func (e *Editor) Finish() (*Change, error) {
 	for len(e.edits) > 0 {
 		first := e.edits[0]
 		f := first.file
-		i := slices.IndexFunc(f.AST.Decls, func(d ast.Decl) bool { return d.Pos() <= first.pos && first.end < d.End() })
-		if i < 0 {
+		decl := f.declAround(first.pos, first.end)
+		if decl == nil {
 			whole := finding.Edit{File: f.Name, Start: f.Offset(first.pos), End: f.Offset(first.end), Text: f.withLineEnds(first.text)}
 			change.parts, e.edits = append(change.parts, part{f, nil, whole, []finding.Edit{whole}}), e.edits[1:]
 			continue
 		}
-		decl := f.AST.Decls[i]
 		text := e.Take(f, decl.Pos(), decl.End()-1) + f.Between(decl.End()-1, decl.End())
 		if e.err != nil {
 			return nil, e.err
@@ -140,13 +139,9 @@ func (c *Change) Edits(whole bool) ([]finding.Edit, error) {
 				edits = append(edits, p.lines...)
 			}
 		}
-		edited, err := Apply(f.Src, edits)
+		imports, err := f.importEdits(edits, slices.DeleteFunc(slices.Clone(c.imports), func(i newImport) bool { return i.file != f }))
 		if err != nil {
 			return nil, err
-		}
-		imports, err := f.importEdits(string(edited), slices.DeleteFunc(slices.Clone(c.imports), func(i newImport) bool { return i.file != f }))
-		if err != nil {
-			return nil, fmt.Errorf("the rewrite does not parse: %w", err)
 		}
 		all = append(append(all, imports...), edits...)
 	}
@@ -157,9 +152,10 @@ func (c *Change) Edits(whole bool) ([]finding.Edit, error) {
 // keep their order.
 func Sorted(edits []finding.Edit) []finding.Edit {
 	var unique []finding.Edit
+	seen := map[finding.Edit]bool{}
 	for _, ed := range edits {
-		if !slices.Contains(unique, ed) {
-			unique = append(unique, ed)
+		if !seen[ed] {
+			unique, seen[ed] = append(unique, ed), true
 		}
 	}
 	slices.SortStableFunc(unique, func(a, b finding.Edit) int {

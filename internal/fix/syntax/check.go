@@ -49,8 +49,10 @@ func (c *Change) Check() error {
 		return nil
 	}
 	pkg := types.NewPackage(f.Types.Path(), f.Types.Name())
-	for _, name := range f.Types.Scope().Names() {
-		pkg.Scope().Insert(f.Types.Scope().Lookup(name))
+	for id := range All[*ast.Ident](file) {
+		if obj := f.Types.Scope().Lookup(id.Name); obj != nil {
+			pkg.Scope().Insert(obj)
+		}
 	}
 	var first error
 	config := types.Config{Importer: imported{f.Types}, Error: func(err error) {

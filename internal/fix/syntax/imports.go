@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"go/types"
 	"path"
@@ -59,13 +58,8 @@ func (e *Editor) Import(f *File, at ast.Node, imp Import) string {
 		}
 		used[added.name] = used[added.name] || added.file == f
 	}
-	for id := range All[*ast.Ident](f.AST) {
-		if obj := f.Info.Defs[id]; obj != nil && obj.Parent() != nil {
-			used[id.Name] = true
-		}
-	}
 	name := firstFree(append(f.customaryNames(imp), imp.Names...), func(name string) bool {
-		return !used[name] && !e.taken[name] && f.Lookup(name, f.AST.Name.End()) == nil
+		return !used[name] && !f.census().declared[name] && !e.taken[name] && f.Lookup(name, f.AST.Name.End()) == nil
 	})
 	e.imports = append(e.imports, newImport{f, imp.Path, name})
 	return name
@@ -90,37 +84,22 @@ func (f *File) customaryNames(imp Import) []string {
 	return []string{best}
 }
 
-// importEdits adds and removes imports to suit the edited source.
-func (f *File) importEdits(edited string, added []newImport) ([]finding.Edit, error) {
-	file, err := parser.ParseFile(token.NewFileSet(), f.Name, edited, parser.SkipObjectResolution)
+// importEdits adds and removes imports to suit the other edits of the file.
+func (f *File) importEdits(others []finding.Edit, added []newImport) ([]finding.Edit, error) {
+	gained, err := f.qualifiersGained(others)
 	if err != nil {
 		return nil, err
 	}
-	uses := map[string]int{}
-	for sel := range All[*ast.SelectorExpr](file) {
-		if id, ok := sel.X.(*ast.Ident); ok {
-			uses[id.Name]++
-		}
-	}
-	used := map[types.Object]bool{}
-	for sel := range All[*ast.SelectorExpr](f.AST) {
-		if id, ok := sel.X.(*ast.Ident); ok {
-			if name, ok := f.Info.Uses[id].(*types.PkgName); ok {
-				used[name] = true
-			} else {
-				uses[id.Name]--
-			}
-		}
-	}
 	var edits []finding.Edit
+	had := f.census().qualifiers
 	for _, spec := range f.AST.Imports {
-		if name := f.Info.PkgNameOf(spec); used[name] && uses[name.Name()] <= 0 {
+		if name := f.Info.PkgNameOf(spec); name != nil && had[name.Name()] > 0 && had[name.Name()]+gained[name.Name()] <= 0 {
 			edits = append(edits, f.removeImport(spec))
 		}
 	}
 	slices.SortFunc(added, func(a, b newImport) int { return strings.Compare(a.path, b.path) })
 	for _, imp := range slices.Compact(added) {
-		if uses[imp.name] > 0 {
+		if had[imp.name]+gained[imp.name] > 0 {
 			edits = append(edits, f.addImport(imp))
 		}
 	}

@@ -5,9 +5,11 @@
 package syntax
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ast/astutil"
 
@@ -50,6 +52,7 @@ type File struct {
 
 	tokens  *token.File
 	parents map[ast.Node]ast.Node
+	names   *census
 }
 
 // File returns the named file, or nil if its source cannot be had.
@@ -99,11 +102,30 @@ func (p *Program) At(span finding.Span) (*File, ast.Node) {
 	if !start.IsValid() {
 		return nil, nil
 	}
-	path, _ := astutil.PathEnclosingInterval(f.AST, start, max(start, end))
+	// The search sorts all children of a node, so it gets a file with only the declaration that matters.
+	root, end := f.AST, max(start, end)
+	if decl := f.declAround(start, end); decl != nil {
+		root = &ast.File{Package: f.AST.Package, Name: f.AST.Name, Decls: []ast.Decl{decl}}
+	}
+	path, _ := astutil.PathEnclosingInterval(root, start, end)
 	if len(path) < 2 {
 		return nil, nil
 	}
 	return f, path[0]
+}
+
+// declFrom returns the index of the first declaration that does not end before pos.
+func (f *File) declFrom(pos token.Pos) int {
+	i, _ := slices.BinarySearchFunc(f.AST.Decls, pos, func(d ast.Decl, pos token.Pos) int { return cmp.Compare(d.End(), pos) })
+	return i
+}
+
+// declAround returns the top-level declaration that holds a range and ends after it, or nil.
+func (f *File) declAround(pos, end token.Pos) ast.Decl {
+	if i := f.declFrom(end + 1); i < len(f.AST.Decls) && f.AST.Decls[i].Pos() <= pos {
+		return f.AST.Decls[i]
+	}
+	return nil
 }
 
 func (f *File) pos(line, col int) token.Pos {
