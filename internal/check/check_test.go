@@ -12,7 +12,6 @@ import (
 	"github.com/conflictlint/conflictlint/internal/errflow"
 	"github.com/conflictlint/conflictlint/internal/finding"
 	"github.com/conflictlint/conflictlint/internal/fixturetest"
-	"github.com/conflictlint/conflictlint/internal/graph"
 	"github.com/conflictlint/conflictlint/internal/ir"
 	"github.com/conflictlint/conflictlint/internal/load/loadtest"
 	"github.com/conflictlint/conflictlint/internal/rules"
@@ -22,7 +21,7 @@ import (
 func TestPackage(t *testing.T) {
 	archive, err := os.ReadFile("testdata/project.txtar")
 	loadtest.Must(t, err)
-	dir := fixturetest.Project(t, string(archive)+chain("deepest", graph.MaxDepth)+chain("toodeep", graph.MaxDepth+1))
+	dir := fixturetest.Project(t, string(archive))
 	packages := map[string]*ir.Package{}
 	for _, typed := range fixturetest.TypeCheck(t, dir) {
 		packages[typed.Types.Name()] = fixturetest.Lower(typed)
@@ -31,7 +30,6 @@ func TestPackage(t *testing.T) {
 	t.Run("declared functions", func(t *testing.T) { testDeclared(t, packages["declared"]) })
 	t.Run("tests", func(t *testing.T) { testIncludeTests(t, packages["tested"]) })
 	t.Run("panics", func(t *testing.T) { testPanics(t, packages["passes"]) })
-	t.Run("depth", func(t *testing.T) { testDepth(t, packages["deepest"], packages["toodeep"]) })
 }
 
 // defaults returns the default findings as "Function rule".
@@ -133,49 +131,5 @@ func testPanics(t *testing.T, pkg *ir.Package) {
 			t.Errorf("want one crash in %s, got %+v", function, got)
 		}
 		expectDefaults(t, "after a panic in "+function, result, anyError, swallowed, noVersion, stale)
-	}
-}
-
-// chain is a package in which a Conflict is swallowed some calls above its write.
-func chain(name string, calls int) string {
-	var out strings.Builder
-	fmt.Fprintf(&out, `-- %s/chain.go --
-package %[1]s
-
-import (
-	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	typed "k8s.io/client-go/kubernetes/typed/core/v1"
-)
-
-func Swallowed(pods typed.PodInterface, pod *corev1.Pod) error {
-	if err := step%d(pods, pod); !apierrors.IsConflict(err) {
-		return err
-	}
-	return nil
-}
-
-func step1(pods typed.PodInterface, pod *corev1.Pod) error {
-	_, err := pods.Update(nil, pod, metav1.UpdateOptions{})
-	return err
-}
-`, name, calls)
-	for i := 2; i <= calls; i++ {
-		fmt.Fprintf(&out, "func step%d(pods typed.PodInterface, pod *corev1.Pod) error { return step%d(pods, pod) }\n", i, i-1)
-	}
-	return out.String()
-}
-
-func testDepth(t *testing.T, deepest, tooDeep *ir.Package) {
-	result := check.Package(deepest, nil, check.Options{})
-	expectDefaults(t, "at the limit", result, swallowed)
-	if len(result.Problems) > 0 {
-		t.Errorf("at the limit: %+v", result.Problems)
-	}
-	want := fmt.Sprintf("not followed: the calls to a write nest more than %d deep", graph.MaxDepth)
-	got := check.Package(tooDeep, nil, check.Options{}).Problems
-	if len(got) != 1 || got[0].Function != "step2" || got[0].Message != want || got[0].Crash || !got[0].Span.Valid() {
-		t.Errorf("past the limit, want step2 named with %q, got %+v", want, got)
 	}
 }

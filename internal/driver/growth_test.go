@@ -24,7 +24,7 @@ func TestMain(m *testing.M) {
 	if dir == "" {
 		os.Exit(m.Run())
 	}
-	result, err := Run(context.Background(), Config{Dir: dir})
+	result, err := Run(context.Background(), Config{Dir: dir, Fixes: true})
 	if err != nil || len(result.Errors) > 0 || len(result.Findings()) == 0 {
 		fmt.Println("want findings and no errors, got", err, result)
 		os.Exit(1)
@@ -112,6 +112,13 @@ var shapes = []struct {
 			return fmt.Sprintf("if n%%%d == 1 { pod.Labels[\"k%d\"] = \"v\" } else if err != nil { log.Print(err) }\n", i+2, i)
 		}
 		return source("p", "", "func write"+parameters+" {\n"+readPod+repeat(n/2, branch)+writePod+repeat(n/2, branch)+"return err\n}\n"+fatalCaller("Start", "write"))
+	}},
+	{"implementations", 200, func(n int) string {
+		method := func(i int) string {
+			return fmt.Sprintf("type S%d struct{ Next Step }\nfunc (s S%[1]d) Run", i) + parameters +
+				" {\nif n > 0 { return s.Next.Run(ctx, pods, n-1) }\n" + readPod + writePod + "return err\n}\n"
+		}
+		return source("p", "", "type Step interface{ Run"+parameters+" }\nvar First Step\n"+repeat(n, method)+fatalCaller("Start", "First.Run"))
 	}},
 	{"depth", 190, func(n int) string {
 		chain := repeat(n, func(i int) string { return caller(fmt.Sprint("step", i+1), fmt.Sprint("step", i)) })

@@ -12,17 +12,20 @@ func expectNoCrash(t *testing.T, dir string, patterns ...string) {
 	r.allFirstParty = true
 	result, err := r.start(t.Context())
 	loadtest.Must(t, err)
-	expectSound(t, result)
+	expectSound(t, result, true)
 }
 
-func expectSound(t *testing.T, result *Result) {
+func expectSound(t *testing.T, result *Result, mayReachLimits bool) {
 	t.Helper()
 	if len(result.Errors) > 0 || len(result.Packages) == 0 {
 		t.Errorf("%d packages, errors: %v", len(result.Packages), result.Errors)
 	}
 	for _, p := range result.Packages {
 		for _, problem := range p.Problems {
-			t.Errorf("%s: %s: %s", problem.Span, problem.Function, problem.Message)
+			t.Logf("%s: %s: %s", problem.Span, problem.Function, problem.Message)
+			if problem.Crash || !mayReachLimits {
+				t.Fail()
+			}
 		}
 	}
 	t.Logf("%d packages, %d findings", len(result.Packages), len(result.Findings()))
@@ -113,7 +116,7 @@ func (j *Job) Generic() {
 	})
 }
 `)})
-	expectSound(t, result)
+	expectSound(t, result, false)
 	if writes := result.Packages[0].Writes; len(writes) != 4 {
 		t.Errorf("want the 4 writes, got %v", writes)
 	}

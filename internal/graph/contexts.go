@@ -13,8 +13,14 @@ import (
 // MaxDepth is the length of the longest chain of calls that is followed to a write.
 const MaxDepth = 2000
 
-// A function is entered once for each distinct run of this many calls from one
-// root, which keeps the number of frames in proportion to the code.
+// How often the check of one package enters a function again, for another chain of calls,
+// and how often that may be a function with a write of its own, which costs far more.
+const (
+	MaxChains        = 250_000
+	MaxChainsToWrite = 3000
+)
+
+// A function is entered once for each distinct run of this many calls from one root.
 const contextLength = 3
 
 type contextKey [contextLength]ir.Site
@@ -22,10 +28,10 @@ type contextKey [contextLength]ir.Site
 // Contexts returns the frames from which a write can be reached and that a
 // function of the home package takes part in, callers first.
 func (p *Program) Contexts() []*Frame {
-	e := enumeration{prog: p, entered: map[*ir.Func]bool{}}
+	e := enumeration{prog: p, entered: map[*ir.Func]bool{}, within: map[*ir.Func]bool{}}
 	for _, fn := range p.callersFirst(p.starts()) {
 		if !e.entered[fn] && fn.Package == p.Home.Path || !e.entered[fn] && e.starts(fn) || p.registered(fn) {
-			e.seen = map[contextKey]int{}
+			e.seen = map[contextKey]bool{}
 			e.enter(p.Loose(fn), false)
 		}
 	}
@@ -36,7 +42,12 @@ type enumeration struct {
 	prog    *Program
 	frames  []*Frame
 	entered map[*ir.Func]bool
-	seen    map[contextKey]int
+	seen    map[contextKey]bool
+	// within holds the crowds that the current chain passes through.
+	within map[*ir.Func]bool
+
+	chains, chainsToWrite int
+	exhausted             bool
 }
 
 // starts reports whether an imported function that nothing has entered leads into the home package.
@@ -45,6 +56,9 @@ func (e *enumeration) starts(fn *ir.Func) bool { return e.prog.Effects(fn).Has(W
 // enter lists f and what it calls. attached is set when the home package can
 // still have a say in what becomes of an error here.
 func (e *enumeration) enter(f *Frame, attached bool) {
+	if e.entered[f.Fn] && f.Parent != nil && !e.affords(f) {
+		return
+	}
 	e.entered[f.Fn] = true
 	attached = f.Home() || attached && !f.Spawned() && !f.Dequeues().Valid()
 	if attached {
@@ -60,8 +74,7 @@ func (e *enumeration) enter(f *Frame, attached bool) {
 			continue
 		}
 		if f.Depth >= MaxDepth {
-			message := fmt.Sprintf("not followed: the calls to a write nest more than %d deep", MaxDepth)
-			e.prog.Problems = append(e.prog.Problems, finding.Problem{Span: call.Span(), Function: f.Fn.Name, Message: message})
+			e.report(call, "not followed: the calls to a write nest more than %d deep", MaxDepth)
 			continue
 		}
 		if !e.admit(call) {
@@ -72,7 +85,57 @@ func (e *enumeration) enter(f *Frame, attached bool) {
 				e.enter(child, attached)
 			}
 		}
+		e.enterCrowd(call, leads, attached)
 	}
+}
+
+// enterCrowd enters the implementations that a call has no frames for. When one of
+// them calls the same method, that counts as a recursion.
+func (e *enumeration) enterCrowd(call Value, leads func(*ir.Func) bool, attached bool) {
+	targets := call.Targets()
+	if targets.crowd == nil || e.within[targets.crowd] {
+		return
+	}
+	e.within[targets.crowd] = true
+	defer delete(e.within, targets.crowd)
+	for _, fn := range e.prog.crowds[targets.crowd] {
+		if !leads(fn) || e.exhausted && e.entered[fn] {
+			continue
+		}
+		if child := call.Frame.Child(call.Ref, fn, Value{}, nil); child != nil && !slices.Contains(targets.Frames, child) {
+			e.enter(child, attached)
+		}
+	}
+}
+
+// affords counts one more chain to a function that has been entered before.
+func (e *enumeration) affords(f *Frame) bool {
+	if e.exhausted {
+		return false
+	}
+	e.chains++
+	for call := range f.Calls() {
+		if call.Request().Verb.Writes() {
+			e.chainsToWrite++
+			break
+		}
+	}
+	const consequence = ", so from here on each function is checked for only one of its callers"
+	switch {
+	case e.chains > MaxChains:
+		e.report(f.Call(), "more than %d chains of calls lead towards a write"+consequence, MaxChains)
+	case e.chainsToWrite > MaxChainsToWrite:
+		e.report(f.Call(), "more than %d chains of calls end in a write"+consequence, MaxChainsToWrite)
+	default:
+		return true
+	}
+	e.exhausted = true
+	return false
+}
+
+func (e *enumeration) report(call Value, format string, limit int) {
+	problem := finding.Problem{Span: call.Span(), Function: call.Frame.Fn.Name, Message: fmt.Sprintf(format, limit)}
+	e.prog.Problems = append(e.prog.Problems, problem)
 }
 
 // admit counts only the calls that say who is asking: a helper that passes a
@@ -88,8 +151,9 @@ func (e *enumeration) admit(call Value) bool {
 			}
 		}
 	}
-	e.seen[key]++
-	return e.seen[key] == 1
+	first := !e.seen[key]
+	e.seen[key] = true
+	return first
 }
 
 // TakesFunc reports whether the function has a parameter of func type.
@@ -102,108 +166,6 @@ func (f *Frame) Dequeues() Value {
 	for call := range f.Calls() {
 		if strings.HasPrefix(call.Callee().Name, "Get") && call.Model().Role == kube.Dequeues {
 			return call
-		}
-	}
-	return Value{}
-}
-
-// starts returns the home functions that may write, and the imported ones that may call them back.
-func (p *Program) starts() []*ir.Func {
-	var funcs []*ir.Func
-	methods := map[string]bool{}
-	var callbacks []Value
-	for _, fn := range p.Home.Funcs {
-		if !p.Sees(fn) || !p.Effects(fn).Has(Writes) {
-			continue
-		}
-		funcs = append(funcs, fn)
-		if name := ir.ShortName(fn.Name); fn.Recv != "" && fn.Parent == "" && !methods[name] {
-			methods[name] = true
-			callbacks = append(callbacks, p.Invocations(name)...)
-		}
-	}
-	if len(funcs) > 0 {
-		for _, call := range p.Invocations("Get") {
-			if call.Model().Role == kube.Dequeues {
-				callbacks = append(callbacks, call)
-			}
-		}
-	}
-	seen := map[*ir.Func]bool{}
-	for len(callbacks) > 0 {
-		fn := callbacks[0].Frame.Fn
-		callbacks = callbacks[1:]
-		if !seen[fn] && fn.Package != p.Home.Path && p.Effects(fn).Has(WritesAtHome) {
-			seen[fn] = true
-			funcs = append(funcs, fn)
-			callbacks = slices.Concat(callbacks, p.Callers(fn.ID), p.Mentions(fn))
-		}
-	}
-	return funcs
-}
-
-// callersFirst orders funcs, and what they call on the way to a write at home, so
-// that a function comes before its callees unless they form a cycle.
-func (p *Program) callersFirst(funcs []*ir.Func) []*ir.Func {
-	var order []*ir.Func
-	seen, wanted := map[*ir.Func]bool{}, map[*ir.Func]bool{}
-	var visit func(fn *ir.Func)
-	visit = func(fn *ir.Func) {
-		if seen[fn] || !p.Effects(fn).Has(WritesAtHome) {
-			return
-		}
-		seen[fn] = true
-		for _, callee := range p.summarize(fn).callees {
-			visit(callee)
-		}
-		order = append(order, fn)
-	}
-	for _, fn := range funcs {
-		wanted[fn] = true
-		visit(fn)
-	}
-	slices.Reverse(order)
-	return slices.DeleteFunc(order, func(fn *ir.Func) bool { return !wanted[fn] })
-}
-
-// registered reports whether a home function is handed to a library through a struct field.
-func (p *Program) registered(fn *ir.Func) bool {
-	return fn.Package == p.Home.Path && p.Registration(fn).Valid()
-}
-
-// Registration returns the field of a library's struct in which fn is put, such
-// as ResourceEventHandlerFuncs.AddFunc, or an invalid Value.
-func (p *Program) Registration(fn *ir.Func) Value {
-	var seen visited
-	var follow func(v Value) Value
-	follow = func(v Value) Value {
-		if !seen.add(v) {
-			return Value{}
-		}
-		for user := range v.Users() {
-			var next []Value
-			switch field := user.Arg(0); user.Op() {
-			case ir.Store:
-				if field.Op() == ir.FieldAddr && field.Instr().Owner != "" && p.PackageOf(field.Instr().Owner) == nil {
-					return field
-				}
-			case ir.Copy, ir.Box, ir.Phi:
-				next = []Value{user}
-			case ir.Return:
-				next = p.Callers(v.Frame.Fn.ID)
-			default:
-			}
-			for _, value := range next {
-				if field := follow(value); field.Valid() {
-					return field
-				}
-			}
-		}
-		return Value{}
-	}
-	for _, mention := range p.Mentions(fn) {
-		if field := follow(mention); field.Valid() {
-			return field
 		}
 	}
 	return Value{}

@@ -156,10 +156,7 @@ func (v Value) Effects() *Effects {
 		return targets.effects
 	}
 	e := v.own()
-	for _, frame := range targets.Frames {
-		e.merge(v.Frame.Prog.Effects(frame.Fn))
-	}
-	for _, fn := range slices.Concat(targets.Recursive, v.hands()) {
+	for _, fn := range slices.Concat(targets.funcs(), v.hands()) {
 		e.merge(v.Frame.Prog.Effects(fn))
 	}
 	if targets != openTargets && len(v.Frame.Prog.pending) == 0 {
@@ -190,7 +187,16 @@ func (p *Program) summarize(fn *ir.Func) *summary {
 	p.pending = append(p.pending, s)
 	nesting := p.nesting
 	p.nesting = 0 // a summary must not depend on who asked first
-	p.scan(fn, s)
+	if s.callees = p.crowds[fn]; s.callees == nil {
+		p.scan(fn, s)
+	}
+	for _, callee := range s.callees {
+		inner := p.summarize(callee)
+		s.merge(&inner.Effects)
+		if !inner.complete {
+			s.low = min(s.low, inner.low)
+		}
+	}
 	p.nesting = nesting
 	if s.Has(Writes) && fn.Package == p.Home.Path {
 		s.bits |= WritesAtHome
@@ -220,13 +226,6 @@ func (p *Program) scan(fn *ir.Func, s *summary) {
 		own := call.own()
 		s.merge(&own)
 		s.callees = append(s.callees, call.callees()...)
-	}
-	for _, callee := range s.callees {
-		inner := p.summarize(callee)
-		s.merge(&inner.Effects)
-		if !inner.complete {
-			s.low = min(s.low, inner.low)
-		}
 	}
 }
 
@@ -266,19 +265,14 @@ func (v Value) runs() []*ir.Func {
 		// Which of them runs is worth tracing only if one of them does something.
 		prog := v.Frame.Prog
 		all := prog.implementations(in.Call.Interface, in.Call.Callee.Name)
-		if len(all) <= 1 || prog.traced > tracingBudget || !slices.ContainsFunc(all, func(fn *ir.Func) bool {
+		if len(all) == 0 || len(all) == 1 && prog.crowds[all[0]] == nil || !slices.ContainsFunc(all, func(fn *ir.Func) bool {
 			s := prog.summarize(fn)
 			return s.Has(^Logs) || !s.complete
 		}) {
 			return all
 		}
 	}
-	targets := v.Targets()
-	funcs := append([]*ir.Func(nil), targets.Recursive...)
-	for _, frame := range targets.Frames {
-		funcs = append(funcs, frame.Fn)
-	}
-	return funcs
+	return v.Targets().funcs()
 }
 
 func (v Value) takesFunc() bool {

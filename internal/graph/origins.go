@@ -28,15 +28,9 @@ const (
 	maxNesting = 12
 	// maxTracedInAll includes the queries that one query starts, which would otherwise multiply at each level.
 	maxTracedInAll = 20 * maxTraced
-	// Once a program has used up tracingBudget, a query gets only maxTracedLate. Real projects use a tenth of the budget.
-	tracingBudget = 400_000
-	maxTracedLate = 16
 )
 
-func (p *Program) overdrawn() bool {
-	used := p.traced - p.queryStart
-	return used > maxTracedInAll || used > maxTracedLate && p.traced > tracingBudget
-}
+func (p *Program) overdrawn() bool { return p.traced-p.queryStart > maxTracedInAll }
 
 var openOrigins = &Origins{Open: true}
 

@@ -16,6 +16,8 @@ type Targets struct {
 	// Open is set when code that cannot be seen may run instead.
 	Open bool
 
+	// crowd stands for the implementations of a method when they are too many to get a frame each.
+	crowd   *ir.Func
 	effects *Effects
 }
 
@@ -31,6 +33,18 @@ func (t *Targets) Direct() []*Frame {
 		return nil
 	}
 	return t.Frames
+}
+
+// funcs returns all that may run, with a stand-in for a crowd.
+func (t *Targets) funcs() []*ir.Func {
+	funcs := slices.Clone(t.Recursive)
+	for _, frame := range t.Frames {
+		funcs = append(funcs, frame.Fn)
+	}
+	if t.crowd != nil {
+		funcs = append(funcs, t.crowd)
+	}
+	return funcs
 }
 
 // Targets resolves a call in its frame.
@@ -185,7 +199,10 @@ func (t *Targets) addMethods(call Value) {
 			anywhere = true
 		}
 	}
-	if anywhere {
+	switch {
+	case anywhere && prog.crowds[all[0]] != nil:
+		t.Open, t.crowd = true, all[0]
+	case anywhere:
 		t.Open = t.Open || prog.PackageOf(info.Interface.Name) == nil
 		for _, fn := range all {
 			t.add(call, fn, Value{}, nil)

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/conflictlint/conflictlint/internal/kube"
@@ -27,6 +28,8 @@ type Index struct {
 	Mentions map[string][]Site
 	// Places lists the addresses of fields and globals, by PlaceKey.
 	Places map[string][]Site
+	// Keys covers the keys of Having and of the four lists of sites.
+	Keys Filter
 }
 
 // PlaceKey names the field or global whose address in is.
@@ -68,6 +71,11 @@ func (p *Package) Index() *Index {
 		for _, fn := range p.Funcs {
 			x.add(fn)
 		}
+		keys := slices.Collect(maps.Keys(x.Having))
+		for _, sites := range []map[string][]Site{x.Calls, x.Invokes, x.Mentions, x.Places} {
+			keys = slices.AppendSeq(keys, maps.Keys(sites))
+		}
+		x.Keys = newFilter(keys)
 		p.index = x
 	})
 	return p.index

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
 )
@@ -72,4 +73,13 @@ func ErrorIndex(types []*Type) int {
 		}
 	}
 	return -1
+}
+
+// MethodSet is a hash of the names and signatures of an interface's methods.
+func (t *Type) MethodSet() uint64 {
+	var sum uint64
+	for _, method := range t.Methods {
+		sum += maphash.Comparable(hashSeed, method)
+	}
+	return sum
 }
