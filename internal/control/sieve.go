@@ -162,7 +162,7 @@ func compares(cond graph.Value, isOld func(graph.Value) bool) kube.Sieve {
 			name = strings.TrimPrefix(v.Callee().Name, "Get")
 		}
 		switch {
-		case name == "ResourceVersion":
+		case name == "ResourceVersion", comparesWhole(v, isOld):
 			passes = kube.PassesChanges
 			return graph.Skip
 		case v.Op() == ir.Extract && v.Arg(0).Op() == ir.Assert && v.Instr().Index == 1, v.Type().Error,
@@ -175,6 +175,14 @@ func compares(cond graph.Value, isOld func(graph.Value) bool) kube.Sieve {
 		return graph.Descend
 	})
 	return passes
+}
+
+// comparesWhole reports whether v is a deep comparison of the old object as it came, resourceVersion and all.
+func comparesWhole(v graph.Value, isOld func(graph.Value) bool) bool {
+	return v.Model().Role == kube.Harmless && v.Callee().Name == "DeepEqual" && slices.ContainsFunc(slices.Collect(v.Operands()), func(operand graph.Value) bool {
+		origin := operand.Only()
+		return origin.Op() != ir.CallOp && isOld(origin) || origin.Op() == ir.Load && isOld(origin.Arg(0))
+	})
 }
 
 // handlerSieve judges an update handler: can a look at the old object make it return without doing the work?

@@ -39,7 +39,7 @@ func New(prog *graph.Program) *Analysis {
 	for _, f := range prog.Contexts() {
 		for call := range f.Calls() {
 			switch request := call.Request(); {
-			case a.byValue[call] != nil:
+			case request.Verb == kube.NoVerb || a.byValue[call] != nil || call.SwitchedOff():
 			case request.Verb == kube.Get:
 				a.Gets = append(a.Gets, a.At(call))
 			case request.Verb.Writes() && kube.Stored(call.Kind()) && !objflow.DryRun(call):
@@ -130,7 +130,17 @@ func (w *Write) Peers() []*Write { return w.Analysis.bySite[w.At.Site()] }
 func (w *Write) Siblings() []*Write { return w.Analysis.byTop[w.Entry.Top] }
 
 // Healing tells whether a watch or a resync runs the write again after a Conflict.
-func (w *Write) Healing() control.Healing { return w.Analysis.watches.Healing(w.Entry, w.At, w.Kind) }
+func (w *Write) Healing() control.Healing {
+	healing := w.Analysis.watches.Healing(w.Entry, w.At, w.Kind)
+	if healing.Verdict <= control.Unhealed && w.Entry.Kind == control.Reconciler {
+		for _, end := range w.On(kube.Conflict).Ends {
+			if end.Resync.Valid() && end.Result != walk.NoRequeue {
+				return control.Healing{Verdict: control.Undecided, At: end.Resync, Reason: "a setting decides whether this brings the work back"}
+			}
+		}
+	}
+	return healing
+}
 
 // FromServer reports whether the version that the write sends was read, or came with an event.
 func (w *Write) FromServer() bool {

@@ -70,7 +70,7 @@ func (e *enumeration) enter(f *Frame, attached bool) {
 	}
 	leads := func(fn *ir.Func) bool { return e.prog.Effects(fn).Has(wanted) }
 	for call := range f.Calls() {
-		if !slices.ContainsFunc(call.callees(), leads) {
+		if !slices.ContainsFunc(call.callees(), leads) || call.SwitchedOff() {
 			continue
 		}
 		if f.Depth >= MaxDepth {

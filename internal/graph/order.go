@@ -2,6 +2,7 @@ package graph
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/conflictlint/conflictlint/internal/ir"
 )
@@ -85,4 +86,25 @@ func (v Value) Guards() []Guard {
 		guards = append(guards, Guard{cond, holds})
 	}
 	return guards
+}
+
+// SwitchedOff reports whether the chain of calls passes a constant, nil or a truth value, that keeps v from running.
+func (v Value) SwitchedOff() bool {
+	return v.Frame.Parent != nil && slices.ContainsFunc(v.Guards(), func(guard Guard) bool {
+		if cond := guard.Cond; cond.Op() == ir.Binary {
+			return cond.Arg(1).IsNil() && cond.Arg(0).passed().IsNil() && guard.Holds == cond.IsNotEqual()
+		}
+		flag := guard.Cond.passed()
+		return flag.Op() == ir.Const && flag.IsConst("true") != guard.Holds
+	})
+}
+
+// passed returns what the chain of calls gives a parameter, and is invalid for any other value.
+func (v Value) passed() Value {
+	var arg Value
+	for v.Op() == ir.Param && v.Frame.Parent != nil && len(v.Supplied()) == 1 {
+		v = v.Supplied()[0]
+		arg = v
+	}
+	return arg
 }

@@ -224,6 +224,23 @@ func (r *Repeater) varies(v Value) bool {
 	return v.Op() == ir.Load && !root.Type().Object
 }
 
+// lowersFlag reports whether cond is a loop variable that gets a constant in a branch which counts rounds.
+func (r *Repeater) lowersFlag(cond Value) bool {
+	return cond.Type().Kind == ir.Bool && cond.Op() == ir.Phi && r.anyInstr(func(phi Value) bool {
+		if phi.Op() != ir.Phi || phi != cond && !slices.Contains(cond.Instr().Args, phi.Ref) {
+			return false
+		}
+		blocks := phi.Frame.Fn.Blocks
+		for i, pred := range blocks[phi.Instr().Block].Preds {
+			guards := phi.Frame.At(blocks[pred].End - 1).Guards()
+			if phi.Arg(i).Op() == ir.Const && len(guards) > 0 && r.Holds(guards[0].Cond) && r.Limits(guards[0].Cond) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
 // Bounded reports whether the rounds end after a number of attempts or an amount of time.
 func (r *Repeater) Bounded() bool {
 	if r.Recursion.Valid() {
@@ -231,7 +248,7 @@ func (r *Repeater) Bounded() bool {
 	}
 	if r.Loop != nil {
 		return r.anyInstr(func(v Value) bool {
-			if v.Op() != ir.If || !r.Limits(v.Arg(0)) {
+			if v.Op() != ir.If || !r.Limits(v.Arg(0)) && !r.lowersFlag(v.Arg(0)) {
 				return false
 			}
 			succs := v.Frame.Fn.Blocks[v.Instr().Block].Succs

@@ -110,3 +110,25 @@ func (p *Program) Registration(fn *ir.Func) Value {
 	}
 	return Value{}
 }
+
+// Timed reports whether a timer, or a loop that waits and goes on whatever happens, runs fn or one of its near callers.
+func (p *Program) Timed(fn *ir.Func) bool { return p.timed(fn, map[*ir.Func]bool{}, 0) }
+
+func (p *Program) timed(fn *ir.Func, seen map[*ir.Func]bool, depth int) bool {
+	const maxDepth = 4
+	if seen[fn] || depth > maxDepth {
+		return false
+	}
+	seen[fn] = true
+	for _, mention := range p.Mentions(fn) {
+		for user := range mention.Users() {
+			if host := user.Model().Host; host != nil && host.Style == kube.Timer {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(p.Callers(fn.ID), func(call Value) bool {
+		return slices.ContainsFunc(call.Repeaters(), func(r *Repeater) bool { return !r.Items && r.Deaf() && r.Waits() }) ||
+			p.timed(call.Frame.Fn, seen, depth+1)
+	})
+}

@@ -84,3 +84,11 @@ const (
 	PatchType      = "k8s.io/apimachinery/pkg/types.PatchType"
 	ObjectKey      = "k8s.io/apimachinery/pkg/types.NamespacedName"
 )
+
+var emptyTests = map[string]map[string]bool{
+	controllerLib: set("ContainsFinalizer RemoveFinalizer HasControllerReference"),
+	metaV1:        set("IsControlledBy HasAnnotation HasLabel"),
+}
+
+// FalseOfEmpty reports whether a library function returns false when its first argument is an empty object.
+func FalseOfEmpty(s Symbol) bool { return emptyTests[s.Package][s.Name] }

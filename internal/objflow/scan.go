@@ -131,8 +131,8 @@ func derives(value graph.Value, path Path) bool {
 				return graph.Found
 			}
 		}
-		if v.Type().Object {
-			return graph.Skip
+		if v.Type().Object || v.Op() == ir.Load && v.Origins().Kept {
+			return graph.Skip // what a field has kept is not from this read
 		}
 		return graph.Descend
 	})

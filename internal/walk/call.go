@@ -60,6 +60,9 @@ func (w *walker) modelled(s *state, call graph.Value, args []*Value) *Value {
 			model = w.modelOfVariable(call.Arg(0).Only())
 		}
 	}
+	if kube.FalseOfEmpty(call.Callee()) && (args[0].isHollow() || w.unread != nil && w.unstored(s, args[0])) {
+		return w.no
+	}
 	if model.Role != kube.NoRole {
 		if result := w.library(s, call, args, model); result != nil {
 			return result

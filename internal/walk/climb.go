@@ -218,12 +218,22 @@ func (w *walker) requeueOf(s *state, result *Value, t *ir.Type) Requeue {
 
 func (w *walker) die(s *state, at graph.Value, carried *Value) {
 	end := End{Stop: Exited, At: at, Error: carried.describe(w.Class)}
-	end.Error.Present = end.Error.Present || s.inBranch(at) && w.Class != kube.Success
+	end.Error.Present = end.Error.Present || (s.inBranch(at) || w.lastWords(s, at)) && w.Class != kube.Success
 	if end.Error.Present {
 		s.noteCause(carried)
 		s.Holder = w.site
 	}
 	w.end(s, end)
+}
+
+// lastWords reports whether the block of a fatal call hands the error to an earlier call, as in: log it, then exit.
+func (w *walker) lastWords(s *state, fatal graph.Value) bool {
+	for at := fatal.Frame.At(fatal.Frame.Fn.Blocks[fatal.Instr().Block].Start); at.Ref < fatal.Ref; at.Ref++ {
+		if at.Op() == ir.CallOp && s.carriedBy(w.getAll(s, at, at.Instr().Operands())).isError() {
+			return true
+		}
+	}
+	return false
 }
 
 func (w *walker) end(s *state, end End) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/conflictlint/conflictlint/internal/graph"
 	"github.com/conflictlint/conflictlint/internal/ir"
+	"github.com/conflictlint/conflictlint/internal/kube"
 )
 
 // Budgets of one walk. Past statesPerBlock a path keeps only what stems from the
@@ -120,6 +121,9 @@ func (r *run) leave(s *state, at graph.Value) {
 	}
 	if (s.inBranch(at) || s.Has(justGaveUp)) && r.onChain(r.frame) {
 		r.returnFromBranch(s, at, results)
+	}
+	if len(results) > 0 && at.Arg(0).Type().Name == kube.Result && r.requeueOf(s, results[0], at.Arg(0).Type()) != NoRequeue && bySetting(at) {
+		s.Resync = at
 	}
 	s.leave(r.frame, results)
 	if key := mix(s.hash(), idOf(r.tuple(results))<<20); !r.seen[key] {

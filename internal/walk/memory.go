@@ -240,7 +240,8 @@ func (w *walker) storeInObject(s *state, at graph.Value, address, v, carried *Va
 			w.put(s, address, v)
 		}
 		w.setVersion(s, address, w.fresh(at, target.Type(), ""))
-	case carried != nil:
+	case carried != nil && (target.Instr().Name == "Name" || !w.Request.Request().Verb.Reads()):
+		// Of what a failed read leaves empty, only a name makes another object's request fail.
 		w.put(s, address, v)
 	}
 }

@@ -133,3 +133,20 @@ func (w *walker) distinct(f *graph.Frame, i int, v *Value) bool {
 	}
 	return seen && !success.Exhausted
 }
+
+// bySetting reports whether the branch that leads to a return statement asks about a period, and about nothing in the cluster.
+func bySetting(ret graph.Value) bool {
+	guards := ret.Guards()
+	if len(guards) == 0 || guards[0].Cond.Arg(0).Type().Error {
+		return false
+	}
+	period := false
+	observed := guards[0].Cond.Inputs(func(v graph.Value) graph.Step {
+		period = period || slices.ContainsFunc(v.Type().Members(), func(t *ir.Type) bool { return t.Name == "time.Duration" })
+		if v.Type().Object || v.Type().Name == kube.Result || v.Model().Role == kube.Clocks || v.Op() == ir.CallOp && v.Effects().Has(graph.Reads|graph.Writes) {
+			return graph.Found
+		}
+		return graph.Descend
+	})
+	return period && !observed
+}

@@ -94,7 +94,7 @@ func repeaterHash(r *graph.Repeater) uint64 {
 // hash identifies the state, whatever the order of its bindings.
 func (s *state) hash() uint64 {
 	h := mix(1, uint64(s.Flags))
-	for _, x := range [...]uint64{hashOf(s.Holder), hashOf(s.branch), hashOf(s.Verdict), repeaterHash(s.round), repeaterHash(s.GaveUp)} {
+	for _, x := range [...]uint64{hashOf(s.Holder), hashOf(s.branch), hashOf(s.Verdict), hashOf(s.Resync), repeaterHash(s.round), repeaterHash(s.GaveUp)} {
 		h = mix(h, x)
 	}
 	if s.Act.Valid() {

@@ -203,6 +203,8 @@ type Marks struct {
 	GaveUp *graph.Repeater
 	// Verdict is where the failure was recorded as a failed phase, or found to have an error type of the user's.
 	Verdict graph.Value
+	// Resync is a return statement that asks for a requeue if a period is configured.
+	Resync graph.Value
 	// Act is an effect outside the cluster that the next round repeats.
 	Act graph.Value
 

@@ -38,7 +38,8 @@ func anyError(w *errflow.Write) *rules.Fault {
 // rideOutFlaw says why a retry is not a deliberate wait for the server to recover, or returns "".
 func rideOutFlaw(w *errflow.Write, o *errflow.Outcome, r *graph.Repeater) string {
 	keeps := slices.ContainsFunc(o.Ends, func(e walk.End) bool {
-		return e.Has(walk.Logged|walk.Kept) || e.Error.Present && !e.Error.Causeless
+		returned := e.GaveUp == r && e.Holder.Frame.Depth < r.At.Frame.Depth && !e.Has(walk.Causeless)
+		return e.Has(walk.Logged|walk.Kept) || returned || e.Error.Present && !e.Error.Causeless
 	})
 	switch {
 	case !r.Bounded():

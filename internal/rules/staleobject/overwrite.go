@@ -42,13 +42,21 @@ func pastedVersion(w *errflow.Write, paste objflow.Paste) *rules.Fault {
 		})
 		message := fmt.Sprintf("%s sends an earlier copy of the object under a newer resourceVersion, which erases what another writer changed in between", w.Name())
 		switch {
-		case old >= 0 && !sent.Kept && objflow.SameObject(sent.Sources, w.At, fresh) && !sent.Renamed():
+		case old >= 0 && !sent.Kept && !sent.Renamed() && !mayBeDesired(w):
 			return about(w, finding.Default, message, own[old], paste.At).Note(own[old], "the earlier read").Note(paste.At, "the newer version is put on it")
 		case old >= 0 && !sent.Renamed() || sent.Born(objflow.Argument):
 			return about(w, finding.Strict, "if its object is an earlier read, "+message, paste.At).Note(paste.At, "the newer version is put on it")
 		}
 	}
 	return nil
+}
+
+// mayBeDesired reports whether one of the objects that may be sent was built and never read. Which one goes where is not known.
+func mayBeDesired(w *errflow.Write) bool {
+	return slices.ContainsFunc(w.Sent().Objects, func(object *objflow.Object) bool {
+		one := &objflow.Sources{Objects: []*objflow.Object{object}}
+		return one.Built() && !slices.ContainsFunc(one.Before(w.At), func(e objflow.Event) bool { return e.Kind == objflow.Fetched })
+	})
 }
 
 // pastedContent reports a part of an earlier copy that is assigned over the same part of a fresh read.

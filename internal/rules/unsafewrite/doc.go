@@ -53,6 +53,10 @@ func ending(w *errflow.Write, o *errflow.Outcome) (f *rules.Fault, how string) {
 
 // repeatedElsewhere reports whether a timer runs the function that loses the error too.
 func repeatedElsewhere(w *errflow.Write, holder graph.Value) bool {
+	// The chains that start in an import's goroutines are not among the peers.
+	if !holder.Frame.Home() && w.Analysis.Prog.Timed(holder.Frame.Fn) {
+		return true
+	}
 	return rules.AnyPeer(w, holder, func(peer *errflow.Write) bool {
 		return slices.ContainsFunc(peer.On(kube.Forbidden).With(finding.Requeued), func(p errflow.Path) bool { return p.Stop == walk.Again || peer.Entry.Periodic })
 	})

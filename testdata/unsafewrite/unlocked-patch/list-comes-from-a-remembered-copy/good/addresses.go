@@ -1,0 +1,28 @@
+package good
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+type Agent struct {
+	client.Client
+	known []corev1.NodeAddress
+}
+
+func (a *Agent) Restore(checkpoint *corev1.Node) { a.known = checkpoint.Status.Addresses }
+
+func (a *Agent) Report(ctx context.Context, key client.ObjectKey) error {
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		var node corev1.Node
+		if err := a.Get(ctx, key, &node); err != nil {
+			return err
+		}
+		base := node.DeepCopy()
+		node.Status.Addresses = a.known
+		return a.Status().Patch(ctx, &node, client.MergeFrom(base))
+	})
+}

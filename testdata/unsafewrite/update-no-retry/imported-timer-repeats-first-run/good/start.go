@@ -1,0 +1,13 @@
+package good
+
+import (
+	"context"
+
+	"example.com/fixtures/unsafewrite/update-no-retry/imported-timer-repeats-first-run/good/publisher"
+)
+
+func Start(ctx context.Context, p *publisher.Publisher) {
+	go func() {
+		p.Run(ctx)
+	}()
+}
