@@ -13,10 +13,10 @@ import (
 
 // A fault is reported by the first package that can see all of it.
 
-// faultKey identifies a verdict across packages.
+// faultKey identifies a verdict across packages. A line gets one finding, so the line at which it stands is enough.
 type faultKey struct {
-	rule        string
-	request, at finding.Span
+	file string
+	line int
 }
 
 func (c *checker) add(rule string, fault *rules.Fault, w *errflow.Write) {
@@ -29,10 +29,12 @@ func (c *checker) add(rule string, fault *rules.Fault, w *errflow.Write) {
 	}
 	v := verdict{Fault: fault, rule: rule, write: w, place: placeOf(start, fault.At, fault.Decided.Frame.Depth)}
 	if fault.Tier == finding.Default {
-		key := faultKey{rule, fault.Request.Span(), fault.At.Span()}
+		key := faultKey{fault.At.Span().File, fault.At.Span().Line}
 		c.defaults[key] = true
 		// The verdict may rest on what the caller passes in, so the import is asked whether it saw the fault.
-		if !v.place.Valid() && !c.seenByImport(start, key) {
+		if (!v.place.Valid() || !fault.At.Frame.Home()) && c.seenByImport(start, key) {
+			v.place = graph.Value{}
+		} else if !v.place.Valid() {
 			v.place = placeOf(start, fault.At, 0)
 		}
 	}

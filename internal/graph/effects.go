@@ -23,6 +23,8 @@ const (
 	Logs
 	// Renews may give an object that the function is handed another resourceVersion, in place.
 	Renews
+	// Postpones builds a reconcile.Result that asks for a requeue.
+	Postpones
 	// WritesAtHome is a write that a function of the package being checked takes part in.
 	WritesAtHome
 )
@@ -220,6 +222,9 @@ func (p *Program) scan(fn *ir.Func, s *summary) {
 		if place := store.Arg(0); place.Op() != ir.Alloc && place.Arg(0).Op() != ir.Alloc &&
 			(place.Type().Object || place.Type().Name == kube.ObjectMeta || place.Instr().Name == "ResourceVersion" || place.Instr().Owner == kube.Unstructured) {
 			s.bits |= Renews
+		}
+		if store.Arg(0).Instr().Owner == kube.Result {
+			s.bits |= Postpones
 		}
 	}
 	for call := range p.Loose(fn).Calls() {

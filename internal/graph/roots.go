@@ -112,11 +112,12 @@ func (p *Program) Registration(fn *ir.Func) Value {
 }
 
 // Timed reports whether a timer, or a loop that waits and goes on whatever happens, runs fn or one of its near callers.
+// A timer that restarts a queue's worker does not repeat its work.
 func (p *Program) Timed(fn *ir.Func) bool { return p.timed(fn, map[*ir.Func]bool{}, 0) }
 
 func (p *Program) timed(fn *ir.Func, seen map[*ir.Func]bool, depth int) bool {
 	const maxDepth = 4
-	if seen[fn] || depth > maxDepth {
+	if seen[fn] || depth > maxDepth || p.Loose(fn).Dequeues().Valid() {
 		return false
 	}
 	seen[fn] = true
@@ -125,6 +126,9 @@ func (p *Program) timed(fn *ir.Func, seen map[*ir.Func]bool, depth int) bool {
 			if host := user.Model().Host; host != nil && host.Style == kube.Timer {
 				return true
 			}
+		}
+		if fn.Parent != "" && p.timed(mention.Frame.Fn, seen, depth+1) {
+			return true
 		}
 	}
 	return slices.ContainsFunc(p.Callers(fn.ID), func(call Value) bool {

@@ -144,7 +144,7 @@ func defineErrors() {
 	role(Logs, "fmt", "Print Printf Println Fprint Fprintf Fprintln")
 	role(Logs, utilRun, "HandleError HandleErrorWithContext HandleErrorWithLogger")
 	role(Records, "k8s.io/client-go/tools/record k8s.io/client-go/tools/events "+runtimeRoot+"/pkg/recorder", "Event Eventf AnnotatedEventf")
-	role(Fatal, "os", "Exit")
+	role(Fatal, "os syscall", "Exit")
 	role(Must, utilRun, "Must")
 	role(Must, "github.com/spf13/cobra k8s.io/kubectl/pkg/cmd/util", "CheckErr")
 	role(Answers, "net/http", "Error WriteHeader")

@@ -190,7 +190,7 @@ func (s *Sources) Before(at graph.Value) []Event {
 	var events []Event
 	s.Lineage(at, func(object *Object, until graph.Value) {
 		for _, event := range object.Events {
-			if event.At != until && mayPrecede(event.At, until) {
+			if event.At != until && mayPrecede(event.At, until) && !object.remadeBetween(event.At, until) {
 				events = append(events, event)
 			}
 		}
@@ -203,6 +203,18 @@ func mayPrecede(a, b graph.Value) bool {
 		return true
 	}
 	return graph.Reaches(a, b) || Repeated(a, b)
+}
+
+// remadeBetween reports whether the way from a to b leads round a loop that makes the object anew.
+func (o *Object) remadeBetween(a, b graph.Value) bool {
+	from, to := graph.Meet(a, b)
+	if !from.Valid() || len(from.Frame.Fn.Shape().Loops) == 0 || graph.Precedes(a, b) || Repeated(a, b) {
+		return false
+	}
+	birth := o.At.In(from.Frame)
+	return birth.Valid() && birth.Instr().Block >= 0 && graph.Dominates(birth, to) && !slices.ContainsFunc(from.Frame.Fn.Shape().Loops, func(loop *ir.Loop) bool {
+		return loop.Blocks.Has(from.Instr().Block) && loop.Blocks.Has(to.Instr().Block) && !loop.Blocks.Has(birth.Instr().Block)
+	})
 }
 
 // Repeated reports whether a and b are both in the attempt of one library retry.

@@ -202,6 +202,7 @@ func (w *walker) store(s *state, at graph.Value) {
 		w.storeInObject(s, at, address, v, carried)
 		return
 	case address.sort != symbol || target.Op() == ir.Elem:
+		w.handOver(s, source, v)
 		s.escape(carried)
 		return
 	case !address.is(late) && (address.text != "" || address.at.Op() != ir.Alloc) && (carried.isError() || w.reacts(s, at)):

@@ -40,6 +40,12 @@ func (w *walker) opaque(s *state, call graph.Value, args []*Value) *Value {
 	if w.reacts(s, call) && (call.Op() == ir.Go || call.Model().Host != nil || remembers(call.Callee())) && !effects.Has(graph.Requeues) {
 		s.Flags |= Kept
 	}
+	if w.reacts(s, call) && effects.Has(graph.Postpones) && !effects.Has(graph.Writes) {
+		s.Flags |= Kept // a result type of the user's
+	}
+	for i, arg := range args {
+		w.handOver(s, call.Operand(i), arg)
+	}
 	if s.inBranch(call) && effects.Has(graph.Logs) {
 		s.Flags |= Logged
 	}
@@ -130,6 +136,9 @@ func (w *walker) derive(s *state, call graph.Value, carried *Value, unseen bool)
 		return w.make(shape{sort: failure, traits: tracked | opaque})
 	case carried.sort == message && unseen:
 		s.Flags |= Logged | Examined
+		if kube.AnswersHTTP(call.Operand(0).Type().Name) {
+			s.Flags |= Answered
+		}
 	case t.Kind == ir.Tuple && len(t.Elems) > 0:
 		s.Flags |= Unsure
 	default:

@@ -81,7 +81,7 @@ func (w *walker) settle(f *graph.Frame, e exit) {
 	}
 	if failed && f.Parent != nil {
 		e.Holder = f.Call()
-		e.Flags &^= Examined | StoodIn | Assigned | Announced | justGaveUp
+		e.Flags &^= Examined | OtherThanConflict | StoodIn | Assigned | Announced | justGaveUp
 	}
 	if i := ir.ErrorIndex(f.Fn.Results); e.GaveUp != nil && e.Holder.Frame.Under(f) && e.GaveUp.At.Frame.Under(f) && !failed &&
 		(i < 0 || e.results[i].sort != failure) && !e.Has(shrugSettled) {
@@ -132,6 +132,13 @@ func (w *walker) distinct(f *graph.Frame, i int, v *Value) bool {
 		seen = true
 	}
 	return seen && !success.Exhausted
+}
+
+// handOver notes that a request for a requeue goes where it cannot be followed, such as a list of results to merge.
+func (w *walker) handOver(s *state, operand graph.Value, v *Value) {
+	if t := operand.Type(); t.Name == kube.Result && w.requeueOf(s, v, t) == WillRequeue {
+		s.Flags |= Kept
+	}
 }
 
 // bySetting reports whether the branch that leads to a return statement asks about a period, and about nothing in the cluster.

@@ -15,6 +15,7 @@ func (w *walker) step(s *state, at graph.Value) {
 		w.store(s, at)
 	case ir.Put, ir.Send, ir.Select:
 		for arg := range at.Args() {
+			w.handOver(s, arg, w.get(s, arg))
 			if carried := s.carried(w.get(s, arg)); at.Op() == ir.Put && carried != nil && carried.sort == message {
 				s.Flags |= Logged | Examined
 			} else {
@@ -128,6 +129,7 @@ func (w *walker) list(s *state, at graph.Value) *Value {
 	}
 	out := shape{sort: list}
 	for i, v := range w.getAll(s, at, at.Instr().Args) {
+		w.handOver(s, at.Arg(i), v)
 		switch carried := s.carried(v); {
 		case v.sort == null && at.Type().Elem().Error && w.reacts(s, at) && !s.Has(SingledOut) && w.predates(at.Arg(i)):
 			s.Flags |= StoodIn

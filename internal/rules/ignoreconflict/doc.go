@@ -26,5 +26,8 @@ func aboutLoss(w *errflow.Write, end walk.End, tier finding.Tier, format string,
 		fault.Decided = rules.Outer(end.Holder, rules.Joint(w, end.Test))
 	}
 	fault.Evidence.Sink, fault.Evidence.Test = end.Holder.Span(), end.Test.Span()
+	if !end.Holder.Frame.Home() && end.Holder != w.At {
+		fault.Note(end.Holder, "the error ends here")
+	}
 	return fault
 }

@@ -192,9 +192,10 @@ func (h history) resetByWrite() *rules.Fault {
 		}
 		lost = slices.DeleteFunc(lost, func(e objflow.Event) bool { return !h.w.Analysis.Follows(e.At, write.At) })
 		if len(lost) > 0 && other.LeadsTo(h.w.At) {
-			f := h.fault(finding.Default, lost, write.At, "%s replaces the object with the server's answer, which undoes the change to %s before %s stores it",
+			// The status of an object that is on its way out is no loss.
+			tier := rules.DefaultIf(!h.w.Status || !other.Finalizes() || h.w.Finalizes())
+			return h.fault(tier, lost, write.At, "%s replaces the object with the server's answer, which undoes the change to %s before %s stores it",
 				other.Name(), lost[0].Path, h.w.Name())
-			return f
 		}
 	}
 	return nil

@@ -53,8 +53,8 @@ func ending(w *errflow.Write, o *errflow.Outcome) (f *rules.Fault, how string) {
 
 // repeatedElsewhere reports whether a timer runs the function that loses the error too.
 func repeatedElsewhere(w *errflow.Write, holder graph.Value) bool {
-	// The chains that start in an import's goroutines are not among the peers.
-	if !holder.Frame.Home() && w.Analysis.Prog.Timed(holder.Frame.Fn) {
+	// The peers lack the chains that start in an import's goroutines, or differ only far from the write.
+	if w.Analysis.Prog.Timed(holder.Frame.Fn) {
 		return true
 	}
 	return rules.AnyPeer(w, holder, func(peer *errflow.Write) bool {
