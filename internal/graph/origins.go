@@ -318,6 +318,7 @@ func (t *tracer) elements(v, container Value) {
 		return
 	}
 	values, complete := Elements(container)
+	t.out.Kept = t.out.Kept || len(values) > 0 && container.Origins().Kept
 	if !complete || len(values) == 0 && !container.Only().IsNil() {
 		t.leaf(v)
 	}

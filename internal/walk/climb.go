@@ -175,7 +175,8 @@ func (w *walker) finish(f *graph.Frame, e exit) {
 	end := End{At: e.at, Error: carried.describe(w.Class)}
 	for i, v := range e.results {
 		t := f.Fn.Results[i]
-		end.Failed = end.Failed || t.Error && v.sort == failure
+		// An error that was set further in is taken to be behind any result but nil.
+		end.Failed = end.Failed || t.Error && (v.sort == failure || v.sort != null && e.Has(FailsAnyway))
 		if t.Name == kube.Result {
 			end.Result = w.requeueOf(e.state, v, t)
 		}

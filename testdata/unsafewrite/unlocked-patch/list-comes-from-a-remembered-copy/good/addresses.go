@@ -13,7 +13,18 @@ type Agent struct {
 	known []corev1.NodeAddress
 }
 
-func (a *Agent) Restore(checkpoint *corev1.Node) { a.known = checkpoint.Status.Addresses }
+func (a *Agent) Restore(checkpoint *corev1.Node) {
+	for _, address := range checkpoint.Status.Addresses {
+		a.known = append(a.known, address)
+	}
+}
+
+func (a *Agent) discover() (found []corev1.NodeAddress) {
+	for _, address := range a.known {
+		found = append(found, address)
+	}
+	return found
+}
 
 func (a *Agent) Report(ctx context.Context, key client.ObjectKey) error {
 	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
@@ -22,7 +33,7 @@ func (a *Agent) Report(ctx context.Context, key client.ObjectKey) error {
 			return err
 		}
 		base := node.DeepCopy()
-		node.Status.Addresses = a.known
+		node.Status.Addresses = a.discover()
 		return a.Status().Patch(ctx, &node, client.MergeFrom(base))
 	})
 }
