@@ -36,21 +36,38 @@ func New(prog *graph.Program) *Analysis {
 		Prog: prog, Objects: objflow.New(), machine: walk.NewMachine(prog), watches: control.NewWatches(prog),
 		bySite: map[ir.Site][]*Write{}, byTop: map[*graph.Frame][]*Write{}, byValue: map[graph.Value]*Write{},
 	}
+	var switchedOff []graph.Value
 	for _, f := range prog.Contexts() {
 		for call := range f.Calls() {
-			switch request := call.Request(); {
-			case request.Verb == kube.NoVerb || a.byValue[call] != nil || call.SwitchedOff():
-			case request.Verb == kube.Get:
-				a.Gets = append(a.Gets, a.At(call))
-			case request.Verb.Writes() && kube.Stored(call.Kind()) && !objflow.DryRun(call):
-				w := a.At(call)
-				a.Writes = append(a.Writes, w)
-				a.bySite[call.Site()] = append(a.bySite[call.Site()], w)
-				a.byTop[w.Entry.Top] = append(a.byTop[w.Entry.Top], w)
+			switch {
+			case call.Request().Verb == kube.NoVerb:
+			case call.SwitchedOff():
+				switchedOff = append(switchedOff, call)
+			default:
+				a.add(call)
 			}
 		}
 	}
+	// A write that no visible caller wants is one with no visible caller.
+	for _, call := range switchedOff {
+		if call.Frame.Home() && call.Request().Verb.Writes() && a.bySite[call.Site()] == nil {
+			a.add(prog.Loose(call.Frame.Fn).At(call.Ref))
+		}
+	}
 	return a
+}
+
+func (a *Analysis) add(call graph.Value) {
+	switch verb := call.Request().Verb; {
+	case a.byValue[call] != nil:
+	case verb == kube.Get:
+		a.Gets = append(a.Gets, a.At(call))
+	case verb.Writes() && kube.Stored(call.Kind()) && !objflow.DryRun(call):
+		w := a.At(call)
+		a.Writes = append(a.Writes, w)
+		a.bySite[call.Site()] = append(a.bySite[call.Site()], w)
+		a.byTop[w.Entry.Top] = append(a.byTop[w.Entry.Top], w)
+	}
 }
 
 // At returns the Write for a request, which may also be a read.

@@ -59,9 +59,10 @@ func Attach(findings []finding.Finding, pkg *Package, env Env) {
 	}
 	slices.SortStableFunc(queue, func(a, b *finding.Finding) int { return cmp.Compare(a.Tier, b.Tier) })
 	var accepted []proposal
+	claims := syntax.Claims{}
 	for _, f := range queue {
 		p, err := propose(f, program, env)
-		if err == nil && !env.EditOthers && slices.ContainsFunc(accepted, func(q proposal) bool { return q.change.Clashes(p.change) }) {
+		if err == nil && !env.EditOthers && claims.Clash(p.change) {
 			err = errors.New("another fix changes the same code; apply that one and run again")
 		}
 		if err == nil {
@@ -72,6 +73,7 @@ func Attach(findings []finding.Finding, pkg *Package, env Env) {
 			continue
 		}
 		accepted = append(accepted, p)
+		claims.Add(p.change)
 	}
 	if !env.EditOthers {
 		joinEntangled(accepted)

@@ -70,7 +70,7 @@ func (e *Editor) Finish() (*Change, error) {
 }
 
 func (f *File) withLineEnds(text string) string {
-	if !f.crlf() {
+	if !f.crlf {
 		return text
 	}
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n")
@@ -93,26 +93,6 @@ func (c *Change) Files() []*File {
 		}
 	}
 	return files
-}
-
-// Clashes reports whether applying both changes blindly may go wrong.
-func (c *Change) Clashes(other *Change) bool {
-	for _, a := range c.parts {
-		for _, b := range other.parts {
-			if a.file != b.file || a.whole == b.whole {
-				continue
-			}
-			if a.decl != nil && a.decl == b.decl && (c.declares || other.declares) {
-				return true
-			}
-			for _, x := range a.lines {
-				if slices.ContainsFunc(b.lines, func(y finding.Edit) bool { return x.Start <= y.End && y.Start <= x.End }) {
-					return true
-				}
-			}
-		}
-	}
-	return false
 }
 
 // Join returns one change that does what all of changes do. No two may clash.

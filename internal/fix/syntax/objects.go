@@ -233,14 +233,7 @@ func (f *File) Resolve(e ast.Expr) ast.Expr {
 	return ast.Unparen(e)
 }
 
-func (f *File) declOf(obj types.Object) ast.Node {
-	for _, decl := range f.AST.Decls {
-		if Declares(decl, obj) {
-			return decl
-		}
-	}
-	return nil
-}
+func (f *File) declOf(obj types.Object) ast.Node { return f.declAround(obj.Pos(), obj.Pos()) }
 
 // Scope returns the scope of the list in which stmt stands.
 func (f *File) Scope(stmt ast.Stmt) *types.Scope {
@@ -253,6 +246,10 @@ func (f *File) Scope(stmt ast.Stmt) *types.Scope {
 // Lookup returns what name means at pos, or nil.
 func (f *File) Lookup(name string, pos token.Pos) types.Object {
 	scope := f.Info.Scopes[f.AST]
+	// Innermost tries the children in turn, and a file may have thousands.
+	if fn, ok := f.declAround(pos, pos).(*ast.FuncDecl); ok && f.Info.Scopes[fn.Type].Contains(pos) {
+		scope = f.Info.Scopes[fn.Type]
+	}
 	if inner := scope.Innermost(pos); inner != nil {
 		scope = inner
 	}

@@ -51,6 +51,7 @@ type File struct {
 	Src     []byte
 
 	tokens  *token.File
+	crlf    bool
 	parents map[ast.Node]ast.Node
 	names   *census
 }
@@ -84,7 +85,7 @@ func (p *Program) open(pkg *Package, name string) *File {
 		if err != nil || len(src) != tokens.Size() {
 			return nil
 		}
-		return &File{Package: pkg, Program: p, Name: name, AST: file, Src: src, tokens: tokens}
+		return &File{Package: pkg, Program: p, Name: name, AST: file, Src: src, tokens: tokens, crlf: mostlyCRLF(src)}
 	}
 	return nil
 }

@@ -2,8 +2,10 @@ package syntax
 
 import (
 	"bytes"
+	"cmp"
 	"go/ast"
 	"go/token"
+	"slices"
 )
 
 // Offset returns the byte offset of pos.
@@ -22,13 +24,12 @@ func (f *File) Between(pos, end token.Pos) string {
 
 // Comments returns the comments that start from pos up to end.
 func (f *File) Comments(pos, end token.Pos) []*ast.CommentGroup {
-	var groups []*ast.CommentGroup
-	for _, group := range f.AST.Comments {
-		if pos <= group.Pos() && group.Pos() < end {
-			groups = append(groups, group)
-		}
-	}
-	return groups
+	return slices.Clone(f.AST.Comments[f.commentsBefore(pos):f.commentsBefore(max(pos, end))])
+}
+
+func (f *File) commentsBefore(pos token.Pos) int {
+	n, _ := slices.BinarySearchFunc(f.AST.Comments, pos, func(group *ast.CommentGroup, pos token.Pos) int { return cmp.Compare(group.Pos(), pos) })
+	return n
 }
 
 // Commented reports whether n has a comment in it, above it or on its last line.
@@ -36,8 +37,8 @@ func (f *File) Commented(n ast.Node) bool { return len(f.Comments(f.Start(n), f.
 
 // Start returns where n begins, with the comment on the lines just above it.
 func (f *File) Start(n ast.Node) token.Pos {
-	for _, group := range f.AST.Comments {
-		if f.Line(group.End()) == f.Line(n.Pos())-1 && f.beginsLine(group.Pos()) && f.beginsLine(n.Pos()) {
+	if before := f.commentsBefore(n.Pos()); before > 0 {
+		if group := f.AST.Comments[before-1]; f.Line(group.End()) == f.Line(n.Pos())-1 && f.beginsLine(group.Pos()) && f.beginsLine(n.Pos()) {
 			return group.Pos()
 		}
 	}
@@ -75,7 +76,7 @@ func (f *File) endsLine(pos token.Pos) bool {
 	return len(bytes.TrimSpace(f.Src[offset:f.nextLine(offset)])) == 0
 }
 
-// crlf reports whether the file's lines end in CRLF.
-func (f *File) crlf() bool {
-	return 2*bytes.Count(f.Src, []byte("\r\n")) > bytes.Count(f.Src, []byte("\n"))
+// mostlyCRLF reports whether a file's lines end in CRLF.
+func mostlyCRLF(src []byte) bool {
+	return 2*bytes.Count(src, []byte("\r\n")) > bytes.Count(src, []byte("\n"))
 }

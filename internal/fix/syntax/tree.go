@@ -297,12 +297,7 @@ func (fn Func) ErrorResult() *types.Var {
 
 // Decl returns the top-level declaration that holds n.
 func (f *File) Decl(n ast.Node) ast.Decl {
-	for _, decl := range f.AST.Decls {
-		if Contains(decl, n) {
-			return decl
-		}
-	}
-	return nil
+	return f.declAround(n.Pos(), n.End()-1)
 }
 
 // Deferred reports whether fn is a literal that its parent defers.

@@ -30,7 +30,7 @@ func stamp(ctx context.Context, c client.Client, config *corev1.ConfigMap, secre
 	}
 	if secret != nil {
 		secret.Labels = map[string]string{"seen": "true"}
-		if err := c.Update(ctx, secret); err != nil {
+		if err := c.Update(ctx, secret); err != nil { // want strict dropped-write-error
 			log.Print(err)
 		}
 	}
