@@ -47,10 +47,7 @@ func TestScripts(t *testing.T) {
 	loadtest.Must(t, err)
 	project.Files = append(project.Files, moduleFiles(t)...)
 
-	// On a fresh machine this also downloads the modules, with the user's own environment.
-	if out, err := commandIn(loadtest.Project(t, string(txtar.Format(project))), "-writes").CombinedOutput(); err != nil {
-		t.Fatalf("the sample project does not load: %v\n%s", err, out)
-	}
+	download(t, project)
 
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
@@ -74,6 +71,21 @@ func TestScripts(t *testing.T) {
 			},
 		},
 	})
+}
+
+// download fetches what the scripts need, which run offline, with the user's own environment.
+func download(t *testing.T, project *txtar.Archive) {
+	t.Helper()
+	dir := loadtest.Project(t, string(txtar.Format(project)))
+	if out, err := commandIn(dir, "-writes").CombinedOutput(); err != nil {
+		t.Fatalf("the sample project does not load: %v\n%s", err, out)
+	}
+	// A workspace also reads the go.mod files of modules that provide no package.
+	graph := exec.Command("go", "mod", "graph")
+	graph.Dir, graph.Env = dir, append(os.Environ(), "GOWORK=off")
+	if out, err := graph.CombinedOutput(); err != nil {
+		t.Fatalf("the sample project's module graph does not load: %v\n%s", err, out)
+	}
 }
 
 // moduleFiles returns the go.mod and go.sum of the fixtures, which require the
