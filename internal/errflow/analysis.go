@@ -36,23 +36,8 @@ func New(prog *graph.Program) *Analysis {
 		Prog: prog, Objects: objflow.New(), machine: walk.NewMachine(prog), watches: control.NewWatches(prog),
 		bySite: map[ir.Site][]*Write{}, byTop: map[*graph.Frame][]*Write{}, byValue: map[graph.Value]*Write{},
 	}
-	var switchedOff []graph.Value
-	for _, f := range prog.Contexts() {
-		for call := range f.Calls() {
-			switch {
-			case call.Request().Verb == kube.NoVerb:
-			case call.SwitchedOff():
-				switchedOff = append(switchedOff, call)
-			default:
-				a.add(call)
-			}
-		}
-	}
-	// A write that no visible caller wants is one with no visible caller.
-	for _, call := range switchedOff {
-		if call.Frame.Home() && call.Request().Verb.Writes() && a.bySite[call.Site()] == nil {
-			a.add(prog.Loose(call.Frame.Fn).At(call.Ref))
-		}
+	for _, call := range prog.Requests() {
+		a.add(call)
 	}
 	return a
 }

@@ -25,24 +25,28 @@ const contextLength = 3
 
 type contextKey [contextLength]ir.Site
 
-// Contexts returns the frames from which a write can be reached and that a
-// function of the home package takes part in, callers first.
-func (p *Program) Contexts() []*Frame {
-	e := enumeration{prog: p, entered: map[*ir.Func]bool{}, within: map[*ir.Func]bool{}}
+// Requests returns the requests in each frame from which a write can be reached
+// and that a function of the home package takes part in, callers first.
+func (p *Program) Requests() []Value {
+	e := enumeration{prog: p, entered: map[*ir.Func]bool{}, runs: map[ir.Site]bool{}, within: map[*ir.Func]bool{}}
 	for _, fn := range p.callersFirst(p.starts()) {
 		if !e.entered[fn] && fn.Package == p.Home.Path || !e.entered[fn] && e.starts(fn) || p.registered(fn) {
 			e.seen = map[contextKey]bool{}
 			e.enter(p.Loose(fn), false)
+		} else if fn.Package == p.Home.Path {
+			e.followUnwanted(p.Loose(fn))
 		}
 	}
-	return e.frames
+	return e.requests
 }
 
 type enumeration struct {
-	prog    *Program
-	frames  []*Frame
-	entered map[*ir.Func]bool
-	seen    map[contextKey]bool
+	prog     *Program
+	requests []Value
+	entered  map[*ir.Func]bool
+	seen     map[contextKey]bool
+	// runs is false for a call that every chain so far has switched off.
+	runs map[ir.Site]bool
 	// within holds the crowds that the current chain passes through.
 	within map[*ir.Func]bool
 
@@ -61,32 +65,65 @@ func (e *enumeration) enter(f *Frame, attached bool) {
 	}
 	e.entered[f.Fn] = true
 	attached = f.Home() || attached && !f.Spawned() && !f.Dequeues().Valid()
-	if attached {
-		e.frames = append(e.frames, f)
+	for call := range f.Calls() {
+		if attached && call.Request().Verb != kube.NoVerb && e.switchedOn(call) {
+			e.requests = append(e.requests, call)
+		}
 	}
+	leads := e.leads(attached)
+	for call := range f.Calls() {
+		if slices.ContainsFunc(call.callees(), leads) && e.switchedOn(call) {
+			e.follow(call, attached)
+		}
+	}
+}
+
+// leads returns the test for a function that is worth entering.
+func (e *enumeration) leads(attached bool) func(*ir.Func) bool {
 	wanted := WritesAtHome
 	if attached {
 		wanted = Writes
 	}
-	leads := func(fn *ir.Func) bool { return e.prog.Effects(fn).Has(wanted) }
-	for call := range f.Calls() {
-		if !slices.ContainsFunc(call.callees(), leads) || call.SwitchedOff() {
+	return func(fn *ir.Func) bool { return e.prog.Effects(fn).Has(wanted) }
+}
+
+func (e *enumeration) switchedOn(call Value) bool {
+	on := !call.switchedOff()
+	e.runs[call.Site()] = on || e.runs[call.Site()]
+	return on
+}
+
+// followUnwanted takes a write that no visible caller wants for one with no visible caller.
+func (e *enumeration) followUnwanted(loose *Frame) {
+	for call := range loose.Calls() {
+		if runs, met := e.runs[call.Site()]; runs || !met {
 			continue
 		}
-		if f.Depth >= MaxDepth {
-			e.report(call, "not followed: the calls to a write nest more than %d deep", MaxDepth)
-			continue
+		if call.Request().Verb.Writes() {
+			e.requests = append(e.requests, call)
 		}
-		if !e.admit(call) {
-			continue
+		if slices.ContainsFunc(call.callees(), e.leads(true)) {
+			e.seen = map[contextKey]bool{}
+			e.follow(call, true)
 		}
-		for _, child := range call.Targets().Frames {
-			if leads(child.Fn) || slices.ContainsFunc(call.hands(), leads) {
-				e.enter(child, attached)
-			}
-		}
-		e.enterCrowd(call, leads, attached)
 	}
+}
+
+func (e *enumeration) follow(call Value, attached bool) {
+	if call.Frame.Depth >= MaxDepth {
+		e.report(call, "not followed: the calls to a write nest more than %d deep", MaxDepth)
+		return
+	}
+	if !e.admit(call) {
+		return
+	}
+	leads := e.leads(attached)
+	for _, child := range call.Targets().Frames {
+		if leads(child.Fn) || slices.ContainsFunc(call.hands(), leads) {
+			e.enter(child, attached)
+		}
+	}
+	e.enterCrowd(call, leads, attached)
 }
 
 // enterCrowd enters the implementations that a call has no frames for. When one of

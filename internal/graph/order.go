@@ -88,8 +88,8 @@ func (v Value) Guards() []Guard {
 	return guards
 }
 
-// SwitchedOff reports whether the chain of calls passes a constant, nil or a truth value, that keeps v from running.
-func (v Value) SwitchedOff() bool {
+// switchedOff reports whether the chain of calls passes a constant, nil or a truth value, that keeps v from running.
+func (v Value) switchedOff() bool {
 	return v.Frame.Parent != nil && slices.ContainsFunc(v.Guards(), func(guard Guard) bool {
 		if cond := guard.Cond; cond.Op() == ir.Binary {
 			return cond.Arg(1).IsNil() && cond.Arg(0).passed().IsNil() && guard.Holds == cond.IsNotEqual()
