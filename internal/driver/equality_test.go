@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/conflictlint/conflictlint/internal/check"
@@ -13,11 +14,11 @@ func TestLoadersAndCacheAgreeOnTheFixtures(t *testing.T) {
 
 // compareLoaders requires the same findings, fixes, writes and problems from
 // go/packages, from the fast loader, from cached IR and from cached results.
-func compareLoaders(t *testing.T, dir string) {
-	cfg := Config{Dir: dir, Fixes: true, Env: fixturesEnv("CONFLICTLINT_LOADER=plain")}
+func compareLoaders(t *testing.T, dir string, env ...string) {
+	cfg := Config{Dir: dir, Fixes: true, Env: append(fixturesEnv(env...), "CONFLICTLINT_LOADER=plain")}
 	plain := mustRun(t, cfg)
-	if len(plain.Findings()) == 0 {
-		t.Fatalf("no findings to compare; errors: %v", plain.Errors)
+	if !slices.ContainsFunc(plain.Packages, func(p Package) bool { return len(p.Writes) > 0 }) {
+		t.Fatalf("no writes to compare; errors: %v", plain.Errors)
 	}
 	compare := func(what string) {
 		t.Helper()
@@ -28,7 +29,7 @@ func compareLoaders(t *testing.T, dir string) {
 		}
 		expectSame(t, what, got, plain)
 	}
-	cfg.Env = fixturesEnv("CONFLICTLINT_CACHE=" + t.TempDir())
+	cfg.Env = append(fixturesEnv(env...), "CONFLICTLINT_CACHE="+t.TempDir())
 	compare("the cold run")
 	compare("the warm run")
 	// A setting that matches nothing still gives every result another key.

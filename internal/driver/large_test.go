@@ -15,7 +15,8 @@ func TestLoadersAndCacheAgreeOnCheckouts(t *testing.T) {
 		t.Fatal("name the module folders with -checkouts")
 	}
 	for _, dir := range filepath.SplitList(*checkouts) {
-		t.Run(filepath.Base(dir), func(t *testing.T) { compareLoaders(t, dir) })
+		// A checkout's own go.work files apply, as they do for its users.
+		t.Run(filepath.Base(dir), func(t *testing.T) { compareLoaders(t, dir, "GOWORK=") })
 	}
 }
 

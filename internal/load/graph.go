@@ -114,6 +114,7 @@ func buildGraph(w *workspace, list *listing, src *sources) []*Package {
 			link(byID[l.ImportPath])
 		}
 	}
+	u.plain.own = own
 	return own
 }
 

@@ -10,6 +10,7 @@ import (
 // plainLoad takes the types of a whole workspace from go/packages. It shares no
 // parsing or type-checking with the fast path, for which it is the reference.
 type plainLoad struct {
+	own  []*Package // the only ones that are checked
 	once sync.Once
 	byID map[string]*packages.Package
 	err  error
@@ -61,7 +62,15 @@ func (l *plainLoad) load(ctx context.Context, u *universe) {
 		Fset:       u.fset,
 	}, w.sortedPatterns()...)
 	l.byID, l.err = map[string]*packages.Package{}, err
+	checked := map[string]bool{}
+	for _, p := range l.own {
+		checked[p.listed.ImportPath] = true
+	}
 	for p := range packages.Postorder(roots) {
 		l.byID[p.ID] = p
+		// Each module of a repository would otherwise hold its own copy of all its dependencies' code.
+		if !checked[p.ID] {
+			p.Syntax, p.TypesInfo = nil, nil
+		}
 	}
 }
