@@ -31,7 +31,7 @@ func (p *Package) translate(ctx context.Context) ([]string, *Failure) {
 	if p.Path == "command-line-arguments" {
 		patterns = w.sortedPatterns()
 	}
-	listed, err := w.goList(ctx, []string{"-compiled", "-json=CompiledGoFiles,Error"}, patterns)
+	listed, err := w.runCgo(ctx, patterns)
 	if err != nil {
 		return nil, p.fail(Error{Message: "cgo: " + err.Error()})
 	}
@@ -51,6 +51,19 @@ func (p *Package) translate(ctx context.Context) ([]string, *Failure) {
 		_, _ = p.universe.sources.read(name)
 	}
 	return files, nil
+}
+
+// runCgo repeats a failed run on one thread: cgo reports whichever file fails
+// soonest, and the message must be the same every time.
+func (w *workspace) runCgo(ctx context.Context, patterns []string) ([]*listed, error) {
+	flags := []string{"-compiled", "-json=CompiledGoFiles,Error"}
+	packages, err := w.goList(ctx, flags, patterns)
+	if !slices.ContainsFunc(packages, func(l *listed) bool { return l.Error != nil }) {
+		return packages, err
+	}
+	serial := *w
+	serial.cfg.Env = append(slices.Clip(w.cfg.Env), "GOMAXPROCS=1")
+	return serial.goList(ctx, flags, patterns)
 }
 
 // condense indents the first distinct lines of a tool's output. pkg-config alone

@@ -42,3 +42,23 @@ import "C"
 		t.Errorf("after an edit of the header, the keys of %q changed:\n%s", changedKeys(before, after), got)
 	}
 }
+
+// cgo works on several files at once, and the second one here fails sooner.
+func TestCgoFailureNamesTheFirstFile(t *testing.T) {
+	t.Parallel()
+	dir := loadtest.Project(t, goMod+`
+-- a.go --
+package a
+// #include "long.h"
+// #include "first.h"
+import "C"
+-- b.go --
+package a
+// #include "second.h"
+import "C"
+-- long.h --
+`+strings.Repeat("#define SAME 1\n", 300_000))
+	if got, _ := describe(t, Config{Dir: dir}); !strings.Contains(got, "first.h") || strings.Contains(got, "second.h") {
+		t.Errorf("want only the missing header of a.go in:\n%s", got)
+	}
+}
