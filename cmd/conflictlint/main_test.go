@@ -77,14 +77,16 @@ func TestScripts(t *testing.T) {
 func download(t *testing.T, project *txtar.Archive) {
 	t.Helper()
 	dir := loadtest.Project(t, string(txtar.Format(project)))
+	// A workspace also reads the go.mod files of the whole module graph.
+	for _, verb := range []string{"download", "graph"} {
+		cmd := exec.Command("go", "mod", verb)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off")
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("%s: %v\n%s", cmd, err, out)
+		}
+	}
 	if out, err := commandIn(dir, "-writes").CombinedOutput(); err != nil {
 		t.Fatalf("the sample project does not load: %v\n%s", err, out)
-	}
-	// A workspace also reads the go.mod files of modules that provide no package.
-	graph := exec.Command("go", "mod", "graph")
-	graph.Dir, graph.Env = dir, append(os.Environ(), "GOWORK=off")
-	if out, err := graph.CombinedOutput(); err != nil {
-		t.Fatalf("the sample project's module graph does not load: %v\n%s", err, out)
 	}
 }
 
