@@ -14,6 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/tools/txtar"
 
+	"github.com/conflictlint/conflictlint/internal/fixturetest"
 	"github.com/conflictlint/conflictlint/internal/load/loadtest"
 )
 
@@ -47,7 +48,16 @@ func TestScripts(t *testing.T) {
 	loadtest.Must(t, err)
 	project.Files = append(project.Files, moduleFiles(t)...)
 
-	download(t, project)
+	// The scripts run offline, and a workspace needs the go.mod files of the whole module graph.
+	dir := loadtest.Project(t, string(txtar.Format(project)))
+	graph := exec.Command("go", "mod", "graph")
+	graph.Dir, graph.Env = dir, append(os.Environ(), "GOWORK=off")
+	if out, err := graph.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", graph, err, out)
+	}
+	if out, err := commandIn(dir, "-writes").CombinedOutput(); err != nil {
+		t.Fatalf("the sample project does not load: %v\n%s", err, out)
+	}
 
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
@@ -73,30 +83,13 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-// download fetches what the scripts need, which run offline, with the user's own environment.
-func download(t *testing.T, project *txtar.Archive) {
-	t.Helper()
-	dir := loadtest.Project(t, string(txtar.Format(project)))
-	// A workspace also reads the go.mod files of the whole module graph.
-	for _, verb := range []string{"download", "graph"} {
-		cmd := exec.Command("go", "mod", verb)
-		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off")
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("%s: %v\n%s", cmd, err, out)
-		}
-	}
-	if out, err := commandIn(dir, "-writes").CombinedOutput(); err != nil {
-		t.Fatalf("the sample project does not load: %v\n%s", err, out)
-	}
-}
-
 // moduleFiles returns the go.mod and go.sum of the fixtures, which require the
-// real Kubernetes libraries.
+// real Kubernetes libraries, and downloads those.
 func moduleFiles(t *testing.T) []txtar.File {
 	t.Helper()
 	var files []txtar.File
 	for _, name := range []string{"go.mod", "go.sum"} {
-		data, err := os.ReadFile(filepath.Join("../../testdata", name))
+		data, err := os.ReadFile(filepath.Join(fixturetest.Dir(t), name))
 		loadtest.Must(t, err)
 		files = append(files, txtar.File{Name: name, Data: data})
 	}
