@@ -9,12 +9,15 @@ import (
 
 func TestLoadersAndCacheAgreeOnTheFixtures(t *testing.T) {
 	t.Parallel()
-	compareLoaders(t, fixtures)
+	if result := compareLoaders(t, fixtures); len(result.Findings()) == 0 {
+		t.Fatalf("no findings to compare; errors: %v", result.Errors)
+	}
 }
 
 // compareLoaders requires the same findings, fixes, writes and problems from
 // go/packages, from the fast loader, from cached IR and from cached results.
-func compareLoaders(t *testing.T, dir string, env ...string) {
+// It returns the result on which they agree.
+func compareLoaders(t *testing.T, dir string, env ...string) *Result {
 	cfg := Config{Dir: dir, Fixes: true, Env: append(fixturesEnv(env...), "CONFLICTLINT_LOADER=plain")}
 	plain := mustRun(t, cfg)
 	if !slices.ContainsFunc(plain.Packages, func(p Package) bool { return len(p.Writes) > 0 }) {
@@ -38,4 +41,5 @@ func compareLoaders(t *testing.T, dir string, env ...string) {
 	}
 	compare("the run on cached IR")
 	t.Logf("%d packages, %d findings, %d errors", len(plain.Packages), len(plain.Findings()), len(plain.Errors))
+	return plain
 }
